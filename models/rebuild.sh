@@ -1,0 +1,11 @@
+#!/bin/sh
+# Trains the demo models from the sample calls. The next build embeds them.
+set -eu
+cd "$(dirname "$0")/.."
+cargo build --release --locked
+
+train() {
+    "${CARGO_TARGET_DIR:-target}/release/calltheme" train examples/transit-*.jsonl \
+        --entities examples/gazetteer.csv "$@"
+}
+train -o models/transit.bin

@@ -1,0 +1,72 @@
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::input;
+use super::output::{Output, percent, printable, table};
+use crate::evaluate::Evaluation;
+
+/// Measure a model on labelled calls that it was not trained on
+#[derive(Args)]
+#[command(after_help = "Example:\n  calltheme evaluate -m support.bin held-out.jsonl")]
+pub struct Evaluate {
+    /// Files of calls, each with a theme; - is standard input
+    #[arg(required = true)]
+    calls: Vec<PathBuf>,
+
+    /// The model file
+    #[arg(short, long)]
+    model: PathBuf,
+
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Evaluate {
+    pub fn run(self) -> anyhow::Result<()> {
+        let model = input::model(Some(&self.model))?;
+        let evaluation = model.evaluate(&input::labelled_calls(&self.calls)?)?;
+        if !evaluation.unknown_themes.is_empty() {
+            let themes = printable(&evaluation.unknown_themes.join(", "));
+            eprintln!(
+                "warning: the model does not know these themes, so their calls count as errors: {themes}"
+            );
+        }
+        self.output.print(&evaluation, readable)
+    }
+}
+
+fn readable(evaluation: &Evaluation) -> Vec<String> {
+    let [low, high] = evaluation.accuracy_interval.map(percent);
+    let headline = format!(
+        "calls              {}\n\
+         accuracy           {} (95% interval {low} to {high})\n\
+         macro F1           {}\n\
+         calibration error  {:.3}\n\
+         abstained          {}",
+        evaluation.calls,
+        percent(evaluation.accuracy),
+        percent(evaluation.macro_f1),
+        evaluation.calibration_error,
+        evaluation.abstained,
+    );
+    let themes = evaluation.themes.iter().map(|result| {
+        [
+            result.theme.clone(),
+            result.calls.to_string(),
+            percent(result.precision),
+            percent(result.recall),
+            percent(result.f1),
+        ]
+    });
+    let mut paragraphs =
+        vec![headline, table(["theme", "calls", "precision", "recall", "F1"], themes)];
+    if !evaluation.confusions.is_empty() {
+        let confusions = evaluation.confusions.iter();
+        let rows = confusions.map(|mistake| {
+            [mistake.theme.clone(), mistake.predicted.clone(), mistake.calls.to_string()]
+        });
+        paragraphs.push(table(["theme", "mistaken for", "calls"], rows));
+    }
+    paragraphs
+}

@@ -1,0 +1,94 @@
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::progress::Bar;
+use super::{input, inspect, output};
+use crate::formats::read_entities;
+use crate::learners::mumbo::MumboParams;
+use crate::model::{Method, Model, Settings};
+use crate::views::Gazetteer;
+
+/// Learn themes from labelled calls
+#[derive(Args)]
+#[command(after_help = "Example:\n  calltheme train calls.jsonl -o support.bin")]
+pub struct Train {
+    /// Files of calls, each with a theme; - is standard input
+    #[arg(required = true)]
+    calls: Vec<PathBuf>,
+
+    /// The model file to write
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+
+    /// The way of learning
+    #[arg(long, value_enum, default_value_t)]
+    method: Method,
+
+    /// The same calls and seed give the same model
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+
+    /// Names to look for in calls: a type and a name on each line
+    #[arg(long, value_name = "FILE")]
+    entities: Option<PathBuf>,
+
+    /// The most rounds of boosting
+    #[arg(long, default_value_t = MumboParams::default().rounds, help_heading = "MuMBo")]
+    rounds: usize,
+}
+
+impl Train {
+    pub fn run(self) -> Result<()> {
+        let started = Instant::now();
+        self.check_output().with_context(|| input::name(&self.output))?;
+        let gazetteer =
+            self.entities.as_deref().map(|path| gazetteer(path).with_context(|| input::name(path)));
+        let settings = Settings {
+            method: self.method,
+            seed: self.seed,
+            gazetteer: gazetteer.transpose()?.unwrap_or_default(),
+            mumbo: MumboParams { rounds: self.rounds },
+        };
+        let model = Model::train(&input::labelled_calls(&self.calls)?, &settings, &Bar::new())?;
+        model.save(&self.output).with_context(|| input::name(&self.output))?;
+
+        let summary = model.summary();
+        eprintln!(
+            "Trained {} on {} calls and {} themes in {:.1} s.",
+            output::variant(summary.method),
+            summary.calls,
+            summary.themes.len(),
+            started.elapsed().as_secs_f64(),
+        );
+        inspect::findings(&summary).iter().for_each(|paragraph| eprintln!("\n{paragraph}"));
+        eprintln!("\nWrote {}, version {}.", self.output.display(), summary.version);
+        Ok(())
+    }
+
+    /// Fails before the long work if its result could not be kept.
+    fn check_output(&self) -> Result<()> {
+        let output = std::path::absolute(&self.output)?;
+        ensure!(output.parent().is_some_and(Path::is_dir), "its folder does not exist");
+        ensure!(
+            !output.exists() || output.is_file(),
+            "this is not a file: name one, such as model.bin"
+        );
+        let same = |path: &PathBuf| {
+            path.canonicalize().is_ok_and(|path| Some(path) == output.canonicalize().ok())
+        };
+        ensure!(
+            !self.calls.iter().chain(&self.entities).any(same),
+            "this is also an input: name another file"
+        );
+        Ok(())
+    }
+}
+
+fn gazetteer(path: &Path) -> Result<Gazetteer> {
+    let mut gazetteer = Gazetteer::default();
+    read_entities(input::open(path)?)?.iter().try_for_each(|entity| gazetteer.add(entity))?;
+    Ok(gazetteer)
+}

@@ -1,0 +1,172 @@
+//! Which figures describe a set of answers?
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Outcome;
+
+const CONFUSIONS: usize = 10;
+const BINS: usize = 10;
+
+/// A model's results on labelled calls. Shares run from 0 to 1.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Evaluation {
+    /// How many calls were scored.
+    pub calls: usize,
+    /// The share whose best theme was right, abstained or not.
+    pub accuracy: f64,
+    /// The 95% Wilson interval of the accuracy.
+    pub accuracy_interval: [f64; 2],
+    /// The mean F1 of the themes that were true or answered.
+    pub macro_f1: f64,
+    /// The mean gap between confidence and accuracy, over ten bins of confidence.
+    pub calibration_error: f64,
+    /// How many calls got no theme.
+    pub abstained: usize,
+    /// Each theme's results, in alphabetical order.
+    pub themes: Vec<ThemeResult>,
+    /// The commonest mistakes.
+    pub confusions: Vec<Confusion>,
+    /// Themes of these calls that the model was not trained on. Their calls count as errors.
+    pub unknown_themes: Vec<String>,
+}
+
+/// One theme's results.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ThemeResult {
+    /// The theme's name.
+    pub theme: String,
+    /// How many calls truly have it.
+    pub calls: usize,
+    /// The share of its answers that were right.
+    pub precision: f64,
+    /// The share of its calls that were found.
+    pub recall: f64,
+    /// The harmonic mean of precision and recall.
+    pub f1: f64,
+}
+
+/// One kind of mistake.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Confusion {
+    /// The true theme.
+    pub theme: String,
+    /// The theme answered.
+    pub predicted: String,
+    /// How often it happened.
+    pub calls: usize,
+}
+
+impl Evaluation {
+    pub(super) fn new(outcomes: &[Outcome], known_themes: &[&str]) -> Self {
+        let accuracy =
+            ratio(outcomes.iter().filter(|outcome| outcome.is_right()).count(), outcomes.len());
+        let themes = by_theme(outcomes);
+        let names = themes.iter().map(|result| &result.theme);
+        Self {
+            calls: outcomes.len(),
+            accuracy,
+            accuracy_interval: wilson(accuracy, outcomes.len()),
+            macro_f1: themes.iter().map(|theme| theme.f1).sum::<f64>() / themes.len() as f64,
+            calibration_error: calibration_error(outcomes),
+            abstained: outcomes.iter().filter(|outcome| outcome.abstained).count(),
+            confusions: confusions(outcomes),
+            unknown_themes: names
+                .filter(|name| !known_themes.contains(&name.as_str()))
+                .cloned()
+                .collect(),
+            themes,
+        }
+    }
+}
+
+fn ratio(part: usize, whole: usize) -> f64 {
+    part as f64 / whole.max(1) as f64
+}
+
+fn wilson(share: f64, count: usize) -> [f64; 2] {
+    let (z, n) = (1.959_964, count as f64);
+    let spread = z * (share * (1.0 - share) / n + z * z / (4.0 * n * n)).sqrt();
+    [-spread, spread]
+        .map(|offset| ((share + z * z / (2.0 * n) + offset) / (1.0 + z * z / n)).clamp(0.0, 1.0))
+}
+
+fn by_theme(outcomes: &[Outcome]) -> Vec<ThemeResult> {
+    #[derive(Default)]
+    struct Counts {
+        calls: usize,
+        answers: usize,
+        right: usize,
+    }
+    let mut counts = BTreeMap::<&str, Counts>::new();
+    for outcome in outcomes {
+        counts.entry(outcome.truth).or_default().calls += 1;
+        if let Some(predicted) = outcome.predicted {
+            let counts = counts.entry(predicted).or_default();
+            counts.answers += 1;
+            counts.right += usize::from(outcome.is_right());
+        }
+    }
+    let results = counts.into_iter().map(|(theme, Counts { calls, answers, right })| ThemeResult {
+        theme: theme.into(),
+        calls,
+        precision: ratio(right, answers),
+        recall: ratio(right, calls),
+        f1: ratio(2 * right, calls + answers),
+    });
+    results.collect()
+}
+
+fn confusions(outcomes: &[Outcome]) -> Vec<Confusion> {
+    let mut counts = BTreeMap::new();
+    for outcome in outcomes.iter().filter(|outcome| !outcome.is_right()) {
+        if let Some(predicted) = outcome.predicted {
+            *counts.entry((outcome.truth, predicted)).or_default() += 1;
+        }
+    }
+    let confusion = |((theme, predicted), calls): ((&str, &str), usize)| Confusion {
+        theme: theme.into(),
+        predicted: predicted.into(),
+        calls,
+    };
+    let mut confusions: Vec<Confusion> = counts.into_iter().map(confusion).collect();
+    confusions.sort_by_key(|confusion| Reverse(confusion.calls));
+    confusions.truncate(CONFUSIONS);
+    confusions
+}
+
+fn calibration_error(outcomes: &[Outcome]) -> f64 {
+    let mut gaps = [0.0; BINS];
+    for outcome in outcomes {
+        let bin = ((outcome.confidence * BINS as f64) as usize).min(BINS - 1);
+        gaps[bin] += outcome.confidence - f64::from(outcome.is_right());
+    }
+    gaps.iter().map(|gap| gap.abs()).sum::<f64>() / outcomes.len() as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hand_worked_case() {
+        let outcomes = [("a", "a", 0.95), ("a", "b", 0.95), ("b", "b", 0.65), ("c", "b", 0.35)]
+            .map(|(truth, predicted, confidence)| Outcome {
+                truth,
+                predicted: Some(predicted),
+                confidence,
+                abstained: false,
+            });
+        let evaluation = Evaluation::new(&outcomes, &["a", "b"]);
+        let close = |ours: f64, expected: f64| assert!((ours - expected).abs() < 1e-4, "{ours}");
+        close(evaluation.accuracy, 0.5);
+        close(evaluation.accuracy_interval[0], 0.15004);
+        close(evaluation.macro_f1, (2.0 / 3.0 + 0.5 + 0.0) / 3.0);
+        close(evaluation.calibration_error, (0.9 + 0.35 + 0.35) / 4.0);
+        close(evaluation.themes[1].precision, 1.0 / 3.0);
+        assert_eq!(evaluation.confusions.len(), 2);
+        assert_eq!(evaluation.unknown_themes, ["c"]);
+    }
+}

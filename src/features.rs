@@ -1,0 +1,98 @@
+//! What does a call look like as numbers? The views write these types and the learners read them.
+
+use serde::{Deserialize, Serialize};
+
+/// One of the five ways of looking at a call (MuMBo paper, section 4.1).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum View {
+    CustomerWords,
+    AgentWords,
+    TurnTaking,
+    Timing,
+    Entities,
+}
+
+impl View {
+    pub const ALL: [Self; 5] =
+        [Self::CustomerWords, Self::AgentWords, Self::TurnTaking, Self::Timing, Self::Entities];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::CustomerWords => "customer_words",
+            Self::AgentWords => "agent_words",
+            Self::TurnTaking => "turn_taking",
+            Self::Timing => "timing",
+            Self::Entities => "entities",
+        }
+    }
+
+    /// Whether the view is blind to a call that has no times.
+    pub fn needs_times(self) -> bool {
+        matches!(self, Self::TurnTaking | Self::Timing)
+    }
+}
+
+/// How many measures the timing view takes.
+pub const MEASURES: usize = 6;
+/// A measure's features: its ranges in rising order, then one for a missing value.
+pub const MEASURE_WIDTH: usize = 33;
+/// The turn-taking feature of every call that has times.
+pub const TIMED: u32 = 0;
+
+/// A word or a pair of words, and how often each role said it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Term {
+    pub id: u32,
+    /// The customer's count, then the agent's.
+    pub counts: [u32; 2],
+}
+
+/// The features of one call. No id occurs twice in a list.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Features {
+    pub words: Vec<Term>,
+    /// Numbered after the words.
+    pub pairs: Vec<Term>,
+    pub turn_taking: Vec<u32>,
+    /// One feature a measure, or none at all for a call without times.
+    pub timing: Vec<u32>,
+    pub entities: Vec<u32>,
+}
+
+impl Features {
+    /// The features that are present in a view.
+    pub fn present(&self, view: View) -> impl Iterator<Item = u32> + Clone {
+        let (words, pairs, others): (&[Term], &[Term], &[u32]) = match view {
+            View::CustomerWords | View::AgentWords => (&self.words, &self.pairs, &[]),
+            View::TurnTaking => (&[], &[], &self.turn_taking),
+            View::Timing => (&[], &[], &self.timing),
+            View::Entities => (&[], &[], &self.entities),
+        };
+        let said = words.iter().chain(pairs).filter(move |term| term.counts[view as usize] > 0);
+        said.map(|term| term.id).chain(others.iter().copied())
+    }
+
+    pub fn has_times(&self) -> bool {
+        !self.timing.is_empty()
+    }
+}
+
+/// How many features of each kind there are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub words: usize,
+    pub pairs: usize,
+    pub turn_taking: usize,
+    pub entities: usize,
+}
+
+impl Shape {
+    pub fn of(&self, view: View) -> usize {
+        match view {
+            View::CustomerWords | View::AgentWords => self.words + self.pairs,
+            View::TurnTaking => self.turn_taking,
+            View::Timing => MEASURES * MEASURE_WIDTH,
+            View::Entities => self.entities,
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Why did this customer call?
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Query, State};
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use crate::batch;
+use crate::call::Call;
+use crate::formats::{Records, read_call};
+use crate::http::Models;
+use crate::http::body::{LARGEST_BATCH, LARGEST_CALL, process};
+use crate::http::error::Problem;
+use crate::model::{Answer, Options};
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Parameters {
+    /// The model's name; needed when several are loaded and none is the default.
+    model: Option<String>,
+    /// How many themes to list.
+    #[param(minimum = 1, default = 3)]
+    top: Option<usize>,
+    /// Abstain below this confidence.
+    #[param(minimum = 0, maximum = 1)]
+    min_confidence: Option<f32>,
+}
+
+impl Parameters {
+    fn options(&self) -> Result<Options, Problem> {
+        let options = Options {
+            top: self.top.unwrap_or(Options::default().top),
+            min_confidence: self.min_confidence,
+        };
+        options.check().map_err(Problem::bad_request)?;
+        Ok(options)
+    }
+}
+
+/// Classify one call.
+#[utoipa::path(post, path = "/v1/classify", tag = "classify", params(Parameters), request_body = Call, responses(
+    (status = OK, description = "The theme, or an abstention", body = Answer),
+    (status = "4XX", description = "What is wrong with the request", body = Problem, content_type = "application/problem+json"),
+))]
+pub async fn classify(
+    State(models): State<Arc<Models>>,
+    query: Result<Query<Parameters>, QueryRejection>,
+    body: Body,
+) -> Result<Response, Problem> {
+    let query = query?;
+    let (model, options) = (models.get(query.model.as_deref())?, query.options()?);
+    process(body, LARGEST_CALL, move |bytes| {
+        let call = read_call(bytes, LARGEST_CALL)?;
+        Ok(Json(model.classify(&call, &options)?).into_response())
+    })
+    .await
+}
+
+/// Classify many calls.
+///
+/// Takes JSON Lines or an array. Gives a line for each call, in order: its answer, or
+/// `{"id", "error"}` if that call is at fault.
+#[utoipa::path(post, path = "/v1/classify/batch", tag = "classify", params(Parameters), request_body = Vec<Call>, responses(
+    (status = OK, description = "A line for each call", body = String, content_type = "application/x-ndjson"),
+    (status = "4XX", description = "What is wrong with the request", body = Problem, content_type = "application/problem+json"),
+))]
+pub async fn batch(
+    State(models): State<Arc<Models>>,
+    query: Result<Query<Parameters>, QueryRejection>,
+    body: Body,
+) -> Result<Response, Problem> {
+    let query = query?;
+    let (model, options) = (models.get(query.model.as_deref())?, query.options()?);
+    process(body, LARGEST_BATCH, move |bytes| {
+        let mut records = Records::with_limit(&bytes[..], LARGEST_BATCH)?;
+        let mut lines = Vec::new();
+        while let Some(chunk) = records.next_chunk() {
+            lines.extend(batch::classify(&model, &chunk?, &options, batch::json_line).concat());
+        }
+        Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], lines).into_response())
+    })
+    .await
+}

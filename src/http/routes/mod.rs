@@ -1,0 +1,6 @@
+//! The handlers, each beside its wire types.
+
+pub mod classify;
+pub mod health;
+pub mod models;
+pub mod views;

@@ -1,0 +1,153 @@
+//! The boosting loop: the paper's algorithm 1.
+
+use rayon::prelude::*;
+
+use super::costs::{Costs, LARGEST_EDGE, Votes, alpha};
+use crate::math::argmax;
+
+/// Below this an edge is rounding noise.
+const SMALLEST_EDGE: f64 = 1e-9;
+
+/// Learns one view's weak classifiers.
+pub trait WeakLearner: Send {
+    type Classifier: Send;
+
+    /// The best classifier for these costs, and its answers on the training calls.
+    fn learn(&mut self, costs: &Costs) -> (Self::Classifier, Votes);
+}
+
+/// The classifier that one round adds to the final vote.
+pub struct Round<C> {
+    pub classifier: C,
+    pub alpha: f64,
+}
+
+/// Yields rounds until no view can improve on the vote so far.
+pub struct Booster<'a, L> {
+    labels: &'a [u32],
+    views: Vec<(L, Costs<'a>)>,
+    global: Costs<'a>,
+    flawless: bool,
+}
+
+impl<'a, L: WeakLearner> Booster<'a, L> {
+    pub fn new(learners: Vec<L>, labels: &'a [u32], themes: usize) -> Self {
+        let global = Costs::new(labels, themes);
+        let views = learners.into_iter().map(|learner| (learner, global.clone())).collect();
+        Self { labels, views, global, flawless: false }
+    }
+
+    /// A view learns from a call only when it is right, or when no view is: it leaves to the others
+    /// the calls that they handle. (The paper's formula for `d` lost the "no"; its prose has it.)
+    fn cooperate(&mut self, votes: &[Votes]) {
+        let is_right = |votes: &Votes, call: usize| votes[call] == Some(self.labels[call]);
+        let solved: Vec<bool> = (0..self.labels.len())
+            .map(|call| votes.iter().any(|votes| is_right(votes, call)))
+            .collect();
+        for ((_, costs), votes) in self.views.iter_mut().zip(votes) {
+            costs.update(votes, alpha(costs.edge(votes)), |call| {
+                is_right(votes, call) || !solved[call]
+            });
+        }
+    }
+}
+
+impl<L: WeakLearner> Iterator for Booster<'_, L> {
+    type Item = Round<L::Classifier>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.flawless {
+            return None;
+        }
+        let learned = self.views.par_iter_mut().map(|(learner, costs)| learner.learn(costs));
+        let (mut classifiers, votes): (Vec<_>, Vec<_>) = learned.unzip();
+        self.cooperate(&votes);
+
+        let edges: Vec<f64> = votes.iter().map(|votes| self.global.edge(votes)).collect();
+        let chosen = argmax(&edges);
+        let edge = *edges.get(chosen).filter(|&&edge| edge > SMALLEST_EDGE)?;
+        self.flawless = edge >= LARGEST_EDGE;
+        self.global.update(&votes[chosen], alpha(edge), |_| true);
+        Some(Round { classifier: classifiers.swap_remove(chosen), alpha: alpha(edge) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+
+    use super::*;
+
+    /// Gives prepared answers, and itself as the classifier.
+    struct Replay {
+        view: usize,
+        answers: std::vec::IntoIter<Vec<u32>>,
+    }
+
+    impl WeakLearner for Replay {
+        type Classifier = usize;
+
+        fn learn(&mut self, _: &Costs) -> (usize, Votes) {
+            (self.view, votes(&self.answers.next().unwrap()))
+        }
+    }
+
+    fn votes(answers: &[u32]) -> Votes {
+        answers.iter().copied().map(Some).collect()
+    }
+
+    #[test]
+    fn agrees_with_the_reference_implementation() {
+        #[derive(Deserialize)]
+        struct Oracle {
+            labels: Vec<u32>,
+            rounds: Vec<Expected>,
+        }
+        #[derive(Deserialize)]
+        struct Expected {
+            call_weights: Vec<Vec<f64>>,
+            predictions: Vec<Vec<u32>>,
+            global_edges: Vec<f64>,
+            chosen_view: usize,
+            alpha: f64,
+        }
+        let Oracle { labels, rounds } =
+            serde_json::from_str(include_str!("../../../tests/fixtures/mumbo-reference.json"))
+                .unwrap();
+        let replay = |view: usize| {
+            let answers: Vec<_> =
+                rounds.iter().map(|round| round.predictions[view].clone()).collect();
+            Replay { view, answers: answers.into_iter() }
+        };
+        let mut booster = Booster::new((0..3).map(replay).collect(), &labels, 4);
+        let agree = |ours: f64, theirs: f64| {
+            assert!((ours - theirs).abs() < 1e-9, "{ours} against {theirs}")
+        };
+        assert_eq!(rounds.len(), 12);
+        for expected in &rounds {
+            for (view, (_, costs)) in booster.views.iter().enumerate() {
+                (0..labels.len())
+                    .for_each(|call| agree(costs.weight(call), expected.call_weights[view][call]));
+                agree(
+                    booster.global.edge(&votes(&expected.predictions[view])),
+                    expected.global_edges[view],
+                );
+            }
+            let round = booster.next().unwrap();
+            assert_eq!(round.classifier, expected.chosen_view);
+            agree(round.alpha, expected.alpha);
+        }
+    }
+
+    #[test]
+    fn an_edge_of_one_or_of_zero_ends_training() {
+        let alphas = |answers: Vec<u32>| {
+            let replay = Replay { view: 0, answers: vec![answers; 5].into_iter() };
+            Booster::new(vec![replay], &[0, 1], 2).map(|round| round.alpha).collect::<Vec<_>>()
+        };
+        assert_eq!(alphas(vec![0, 1]), [alpha(1.0)]);
+        assert!(alpha(1.0).is_finite());
+        assert!(alphas(vec![0, 0]).is_empty());
+        assert!(alphas(vec![1, 0]).is_empty());
+    }
+}

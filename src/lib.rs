@@ -1,0 +1,57 @@
+//! Tells a call centre why each customer called.
+//!
+//! ```
+//! use calltheme::{Call, Model, Options, Settings, Turn};
+//!
+//! let call = |theme: &str, text: &str| Call {
+//!     theme: Some(theme.into()),
+//!     turns: vec![Turn::new("customer", text)],
+//!     ..Call::default()
+//! };
+//! let calls = [
+//!     call("lost", "I lost my bag"),
+//!     call("lost", "my son lost his coat"),
+//!     call("fares", "how much is a ticket"),
+//!     call("fares", "how much does it cost"),
+//! ];
+//! let model = Model::train(&calls, &Settings::default(), &())?;
+//!
+//! let new = Call { turns: vec![Turn::new("customer", "I lost my keys")], ..Call::default() };
+//! assert_eq!(model.classify(&new, &Options::default())?.theme, Some("lost"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Data moves one way, and each module imports only from those before it: `formats` reads bytes
+//! into a `call`, `views` turns its `text` and times into `features`, `learners` score those,
+//! `model` joins views and learner, and `evaluate`, `http` and `cli` put a model to work.
+
+mod batch;
+mod call;
+mod cli;
+mod evaluate;
+mod features;
+mod formats;
+mod http;
+mod learners;
+mod math;
+mod model;
+mod progress;
+mod scalar;
+#[cfg(test)]
+mod testing;
+mod text;
+mod views;
+
+pub use call::{Call, Entity, InvalidCall, Role, Turn};
+#[doc(hidden)]
+pub use cli::Cli;
+pub use evaluate::{Confusion, EvaluateError, Evaluation, ThemeResult};
+pub use formats::{Fault, ReadError, Record, Records, read_call, read_calls, read_entities};
+pub use learners::BadSetting;
+pub use learners::mumbo::MumboParams;
+pub use model::{
+    Abstention, Answer, Contribution, Input, Method, Model, ModelError, Options, Settings, Summary,
+    ThemeScore, ThemeSummary, TrainError, ViewChoice,
+};
+pub use progress::Progress;
+pub use views::{CallViews, Gazetteer, GazetteerError, RoleSource, Timing};

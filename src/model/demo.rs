@@ -1,0 +1,18 @@
+//! Which models are built in?
+
+use super::{Model, ModelError};
+
+/// The default comes first.
+const DEMOS: [(&str, &[u8]); 1] = [("transit", include_bytes!("../../models/transit.bin"))];
+
+impl Model {
+    /// The default demo model: eight themes of a city transport call centre, in English and French.
+    pub fn demo() -> Result<Self, ModelError> {
+        Self::from_bytes(DEMOS[0].0, DEMOS[0].1)
+    }
+
+    /// Every demo model, the default first.
+    pub fn demos() -> Result<Vec<Self>, ModelError> {
+        DEMOS.iter().map(|(name, bytes)| Self::from_bytes(name, bytes)).collect()
+    }
+}

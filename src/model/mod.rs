@@ -1,0 +1,78 @@
+//! How do views and a learner make a classifier?
+
+mod answer;
+mod demo;
+mod file;
+mod predict;
+mod summary;
+mod train;
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::answer::{Abstention, Answer, Contribution, Input, ThemeScore};
+pub use self::file::ModelError;
+pub use self::predict::Options;
+pub use self::summary::{Summary, ThemeSummary, ViewChoice};
+pub use self::train::{Method, Settings, TrainError};
+use crate::call::{Call, InvalidCall};
+use crate::learners::Learner;
+use crate::views::{CallViews, Views};
+
+/// A trained classifier. It is read-only, so threads can share one.
+#[derive(Clone, Debug)]
+pub struct Model {
+    name: String,
+    version: String,
+    view_names: Vec<Cow<'static, str>>,
+    saved: Saved,
+}
+
+/// All that a model file holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Saved {
+    themes: Vec<Theme>,
+    seed: u64,
+    views: Views,
+    learner: Learner,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Theme {
+    name: compact_str::CompactString,
+    /// How many training calls had it.
+    calls: u32,
+}
+
+impl Model {
+    fn new(name: &str, checksum: u32, saved: Saved) -> Self {
+        Self {
+            name: name.into(),
+            version: format!("{checksum:08x}"),
+            view_names: saved.learner.views(),
+            saved,
+        }
+    }
+
+    /// The stem of the file that it was read from, or `model`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// A checksum of its contents: two models with one version give the same answers.
+    pub fn version(&self) -> &str {
+        &self.version
+    }
+
+    /// The themes that it can answer, in alphabetical order.
+    pub fn themes(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.saved.themes.iter().map(|theme| theme.name.as_str())
+    }
+
+    /// What each of the five views sees in a call.
+    pub fn views(&self, call: &Call) -> Result<CallViews, InvalidCall> {
+        call.check()?;
+        Ok(self.saved.views.describe(call))
+    }
+}

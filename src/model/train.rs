@@ -1,0 +1,121 @@
+//! How do labelled calls become a model?
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Model, ModelError, Saved, Theme, file};
+use crate::call::{Call, InvalidCall};
+use crate::features::Features;
+use crate::learners::mumbo::MumboParams;
+use crate::learners::{BadSetting, Examples, Learner};
+use crate::progress::Progress;
+use crate::views::{Gazetteer, Views};
+
+/// Far above any call centre's list; reaching it means that the labels are really ids.
+const MOST_THEMES: usize = 5000;
+
+/// A way of learning themes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Method {
+    /// Multiview boosting over the five views
+    #[default]
+    Mumbo,
+}
+
+/// How to train.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// Which learner to train.
+    pub method: Method,
+    /// The same calls, settings and seed give the same model, on any number of threads.
+    pub seed: u64,
+    /// Names for the entity view to look for. They are stored in the model.
+    pub gazetteer: Gazetteer,
+    /// Settings for [`Method::Mumbo`].
+    pub mumbo: MumboParams,
+}
+
+/// Why no model could be trained.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each message documents its fields")]
+pub enum TrainError {
+    #[error("there are no calls to train on")]
+    NoCalls,
+    #[error("call {number} has no theme: training needs a `theme` on every call")]
+    NoTheme { number: usize },
+    #[error("call {number}: {cause}")]
+    InvalidCall { number: usize, cause: InvalidCall },
+    #[error("every call has the theme {theme:?}: training needs at least two themes")]
+    OneTheme { theme: String },
+    #[error(
+        "there are {themes} themes and the limit is {MOST_THEMES}: check that `theme` is not an id"
+    )]
+    TooManyThemes { themes: usize },
+    #[error("no word occurs in two calls, so there is nothing to learn from: add calls")]
+    NoWords,
+    #[error(transparent)]
+    Setting(#[from] BadSetting),
+    #[error(transparent)]
+    Model(#[from] ModelError),
+}
+
+impl Model {
+    /// Learns the themes of labelled calls, on the current rayon pool.
+    pub fn train(
+        calls: &[Call],
+        settings: &Settings,
+        progress: &dyn Progress,
+    ) -> Result<Self, TrainError> {
+        settings.mumbo.check()?;
+        let (themes, labels) = label(calls)?;
+
+        progress.begin("reading the views", 0);
+        let views = Views::fit(&calls.iter().collect::<Vec<_>>(), &settings.gazetteer);
+        let features: Vec<Features> =
+            calls.par_iter().map(|call| views.features(&views.read(call))).collect();
+        if features.iter().all(|call| call.words.is_empty()) {
+            return Err(TrainError::NoWords);
+        }
+        let examples = Examples {
+            calls: features.iter().collect(),
+            labels,
+            themes: themes.len(),
+            shape: views.shape(),
+        };
+        let learner = match settings.method {
+            Method::Mumbo => Learner::Mumbo(settings.mumbo.fit(&examples, progress)),
+        };
+
+        let saved = Saved { themes, seed: settings.seed, views, learner };
+        Ok(Self::new("model", file::checksum(&saved)?, saved))
+    }
+}
+
+/// The themes in alphabetical order, and each call's number among them.
+fn label(calls: &[Call]) -> Result<(Vec<Theme>, Vec<u32>), TrainError> {
+    let mut counts = BTreeMap::<&str, u32>::new();
+    let mut names = Vec::with_capacity(calls.len());
+    for (number, call) in (1..).zip(calls) {
+        call.check().map_err(|cause| TrainError::InvalidCall { number, cause })?;
+        let name = call.theme.as_deref().ok_or(TrainError::NoTheme { number })?;
+        *counts.entry(name).or_default() += 1;
+        names.push(name);
+    }
+    let themes: Vec<Theme> =
+        counts.into_iter().map(|(name, calls)| Theme { name: name.into(), calls }).collect();
+    match themes.len() {
+        0 => Err(TrainError::NoCalls),
+        1 => Err(TrainError::OneTheme { theme: names[0].into() }),
+        themes if themes > MOST_THEMES => Err(TrainError::TooManyThemes { themes }),
+        _ => {
+            let number =
+                |name: &&str| themes.partition_point(|theme| theme.name.as_str() < *name) as u32;
+            let labels = names.iter().map(number).collect();
+            Ok((themes, labels))
+        }
+    }
+}

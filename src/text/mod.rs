@@ -1,0 +1,10 @@
+//! Which words does a text hold, and where?
+
+mod fold;
+mod private;
+mod tokenize;
+
+pub use tokenize::{Kind, folded_phrase, tokenize};
+
+/// Distinct strings, numbered in the order they were added.
+pub type Lexicon = indexmap::IndexSet<compact_str::CompactString, foldhash::fast::RandomState>;

@@ -1,0 +1,9 @@
+//! The product as a customer uses it: the library, the binary, and the server over a real socket.
+
+mod cli;
+mod corpora;
+mod formats;
+mod http;
+mod learners;
+mod model_file;
+mod support;
