@@ -14,7 +14,7 @@ fn train_then_inspect_classify_and_evaluate() {
         "--method",
         "mumbo",
         "--rounds",
-        "200",
+        "400",
         "--entities",
         "examples/gazetteer.csv",
     ]);
@@ -26,7 +26,7 @@ fn train_then_inspect_classify_and_evaluate() {
         .unwrap()
         .iter()
         .map(|view| view["rounds"].as_u64().unwrap());
-    assert_eq!(rounds.sum::<u64>(), 200);
+    assert_eq!(rounds.sum::<u64>(), 400);
 
     let answers = json_lines(&succeed(&["classify", "-m", &model, "examples/call.json", ENGLISH]));
     assert_eq!((answers.len(), &answers[176]["id"]), (177, &"en-176".into()));
