@@ -9,3 +9,4 @@ train() {
         --entities examples/gazetteer.csv "$@"
 }
 train -o models/transit.bin
+train -o models/transit-sgmm.bin --method sgmm

@@ -49,9 +49,18 @@ pub use evaluate::{Confusion, EvaluateError, Evaluation, ThemeResult};
 pub use formats::{Fault, ReadError, Record, Records, read_call, read_calls, read_entities};
 pub use learners::BadSetting;
 pub use learners::mumbo::MumboParams;
+pub use learners::sgmm::{Adaptation, SgmmParams};
 pub use model::{
-    Abstention, Answer, Contribution, Input, Method, Model, ModelError, Options, Settings, Summary,
-    ThemeScore, ThemeSummary, TrainError, ViewChoice,
+    Abstention, Answer, Contribution, Input, Method, Model, ModelError, Options, Projection,
+    Projections, Settings, SpaceSummary, Summary, ThemeScore, ThemeSummary, TopicsError,
+    TrainError, ViewChoice,
 };
 pub use progress::Progress;
 pub use views::{CallViews, Gazetteer, GazetteerError, RoleSource, Timing};
+
+/// Parts that the benchmarks time on their own. They may change in any release.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::learners::lda::Sampler;
+    pub use crate::math::{Ragged, stream};
+}

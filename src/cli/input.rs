@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use crate::call::Call;
@@ -38,18 +38,26 @@ pub fn each_chunk(path: &Path, mut visit: impl FnMut(Vec<Record>) -> Result<()>)
 
 /// Reads calls that must all have a theme.
 pub fn labelled_calls(paths: &[PathBuf]) -> Result<Vec<Call>> {
-    let labelled = |record: &Record| {
+    read_all(paths, |record| {
         let call = record.parse()?;
-        call.theme
-            .is_some()
-            .then_some(call)
-            .ok_or_else(|| anyhow!("line {}: the call has no `theme`: add one", record.line()))
-    };
+        ensure!(call.theme.is_some(), "line {}: the call has no `theme`: add one", record.line());
+        Ok(call)
+    })
+}
+
+pub fn calls(paths: &[PathBuf]) -> Result<Vec<Call>> {
+    read_all(paths, |record| Ok(record.parse()?))
+}
+
+fn read_all(
+    paths: &[PathBuf],
+    parse: impl Fn(&Record) -> Result<Call> + Sync,
+) -> Result<Vec<Call>> {
     let mut calls = Vec::new();
     for path in paths {
         let before = calls.len();
         each_chunk(path, |chunk| {
-            for call in chunk.par_iter().map(labelled).collect::<Vec<_>>() {
+            for call in chunk.par_iter().map(&parse).collect::<Vec<_>>() {
                 calls.push(call.with_context(|| name(path))?);
             }
             Ok(())

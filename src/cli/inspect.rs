@@ -13,13 +13,22 @@ pub struct Inspect {
     /// The model file
     model: PathBuf,
 
+    /// Show the topic space that has this many topics [default: the smallest]
+    #[arg(long, value_name = "TOPICS")]
+    space: Option<usize>,
+
     #[command(flatten)]
     output: Output,
 }
 
 impl Inspect {
     pub fn run(self) -> anyhow::Result<()> {
-        self.output.print(&input::model(Some(&self.model))?.summary(), readable)
+        let model = input::model(Some(&self.model))?;
+        let mut summary = model.summary();
+        if self.space.is_some() {
+            summary.space = Some(model.space(self.space)?);
+        }
+        self.output.print(&summary, readable)
     }
 }
 
@@ -32,15 +41,31 @@ fn readable(summary: &Summary) -> Vec<String> {
     let themes = summary.themes.iter().map(|theme| {
         [theme.theme.clone(), theme.calls.to_string(), theme.strongest_words.join(", ")]
     });
-    [vec![facts], findings(summary), vec![table(["theme", "calls", "strongest words"], themes)]]
-        .concat()
+    let mut paragraphs = vec![facts];
+    paragraphs.extend(findings(summary));
+    paragraphs.push(table(["theme", "calls", "strongest words"], themes));
+    if let Some(space) = &summary.space {
+        paragraphs.push(format!("keywords: {}", printable(&summary.keywords.join(", "))));
+        let topics = space
+            .top_words
+            .iter()
+            .enumerate()
+            .map(|(topic, words)| [topic.to_string(), words.join(", ")]);
+        paragraphs
+            .push(table(["topic", &format!("top words in the space of {}", space.topics)], topics));
+    }
+    paragraphs
 }
 
 /// What training found out, which `train` also prints.
 pub fn findings(summary: &Summary) -> Vec<String> {
-    let chosen = summary
-        .views_chosen
-        .iter()
-        .map(|choice| [choice.view.to_owned(), choice.rounds.to_string()]);
-    vec![table(["view", "rounds chosen"], chosen)]
+    let mut paragraphs = Vec::new();
+    if !summary.views_chosen.is_empty() {
+        let chosen = summary
+            .views_chosen
+            .iter()
+            .map(|choice| [choice.view.to_owned(), choice.rounds.to_string()]);
+        paragraphs.push(table(["view", "rounds chosen"], chosen));
+    }
+    paragraphs
 }

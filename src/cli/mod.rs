@@ -7,6 +7,7 @@ mod inspect;
 mod output;
 mod progress;
 mod serve;
+mod settings;
 mod train;
 
 use clap::{Parser, Subcommand};

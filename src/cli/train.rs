@@ -5,11 +5,9 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::progress::Bar;
+use super::settings::Training;
 use super::{input, inspect, output};
-use crate::formats::read_entities;
-use crate::learners::mumbo::MumboParams;
 use crate::model::{Method, Model, Settings};
-use crate::views::Gazetteer;
 
 /// Learn themes from labelled calls
 #[derive(Args)]
@@ -27,31 +25,15 @@ pub struct Train {
     #[arg(long, value_enum, default_value_t)]
     method: Method,
 
-    /// The same calls and seed give the same model
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
-
-    /// Names to look for in calls: a type and a name on each line
-    #[arg(long, value_name = "FILE")]
-    entities: Option<PathBuf>,
-
-    /// The most rounds of boosting
-    #[arg(long, default_value_t = MumboParams::default().rounds, help_heading = "MuMBo")]
-    rounds: usize,
+    #[command(flatten)]
+    training: Training,
 }
 
 impl Train {
     pub fn run(self) -> Result<()> {
         let started = Instant::now();
         self.check_output().with_context(|| input::name(&self.output))?;
-        let gazetteer =
-            self.entities.as_deref().map(|path| gazetteer(path).with_context(|| input::name(path)));
-        let settings = Settings {
-            method: self.method,
-            seed: self.seed,
-            gazetteer: gazetteer.transpose()?.unwrap_or_default(),
-            mumbo: MumboParams { rounds: self.rounds },
-        };
+        let settings = Settings { method: self.method, ..self.training.settings()? };
         let model = Model::train(&input::labelled_calls(&self.calls)?, &settings, &Bar::new())?;
         model.save(&self.output).with_context(|| input::name(&self.output))?;
 
@@ -63,6 +45,7 @@ impl Train {
             summary.themes.len(),
             started.elapsed().as_secs_f64(),
         );
+        self.training.warn_if_lowered(&summary);
         inspect::findings(&summary).iter().for_each(|paragraph| eprintln!("\n{paragraph}"));
         eprintln!("\nWrote {}, version {}.", self.output.display(), summary.version);
         Ok(())
@@ -80,15 +63,9 @@ impl Train {
             path.canonicalize().is_ok_and(|path| Some(path) == output.canonicalize().ok())
         };
         ensure!(
-            !self.calls.iter().chain(&self.entities).any(same),
+            !self.calls.iter().chain(self.training.files()).any(same),
             "this is also an input: name another file"
         );
         Ok(())
     }
-}
-
-fn gazetteer(path: &Path) -> Result<Gazetteer> {
-    let mut gazetteer = Gazetteer::default();
-    read_entities(input::open(path)?)?.iter().try_for_each(|entity| gazetteer.add(entity))?;
-    Ok(gazetteer)
 }

@@ -19,7 +19,7 @@ use utoipa_axum::routes;
 
 use self::error::Problem;
 pub use self::loaded::Models;
-use self::routes::{classify, health, models, views};
+use self::routes::{classify, health, models, projections, views};
 
 /// Tells a call centre why each customer called.
 #[derive(OpenApi)]
@@ -31,6 +31,7 @@ fn api() -> OpenApiRouter<Arc<Models>> {
         .routes(routes!(classify::classify))
         .routes(routes!(classify::batch))
         .routes(routes!(views::views))
+        .routes(routes!(projections::projections))
         .routes(routes!(models::list))
         .routes(routes!(models::show))
         .routes(routes!(health::live))

@@ -6,6 +6,8 @@
 use std::array;
 
 use multiversion::multiversion;
+use ndarray::{ArrayView2, ShapeBuilder};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Rows are padded with zeros to a multiple of this: one AVX-512 register.
@@ -63,8 +65,17 @@ impl Matrix {
         &mut self.values[row * self.stride..][..self.stride]
     }
 
+    pub fn par_padded_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [f32]> {
+        self.values.par_chunks_exact_mut(self.stride)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &[f32]> + Clone {
         self.values.chunks_exact(self.stride).map(|row| &row[..self.columns])
+    }
+
+    pub fn view(&self) -> ArrayView2<'_, f32> {
+        let shape = self.shape().strides((self.stride, 1));
+        ArrayView2::from_shape(shape, &self.values).expect("the rows fit their storage")
     }
 
     /// Adds each `(row, weight)` to the padded row `sum`. Call it inside [`vectorised`].
@@ -104,17 +115,43 @@ impl Matrix {
     }
 }
 
+impl From<ArrayView2<'_, f32>> for Matrix {
+    fn from(array: ArrayView2<f32>) -> Self {
+        let mut matrix = Self::zeros(array.nrows(), array.ncols());
+        for (row, values) in array.rows().into_iter().enumerate() {
+            ndarray::aview_mut1(matrix.row_mut(row)).assign(&values);
+        }
+        matrix
+    }
+}
+
 /// The sum of a padded row.
 #[inline(always)]
 pub fn sum(row: &[f32]) -> f32 {
-    let mut sums = [0.0; LANES];
-    for block in row.as_chunks::<LANES>().0 {
-        sums = array::from_fn(|lane| sums[lane] + block[lane]);
-    }
-    add_lanes(sums)
+    total([row], |[value]| value)
+}
+
+/// The squared distance between two padded rows, with each dimension stretched by `scales`.
+#[inline(always)]
+pub fn squared_distance(a: &[f32], b: &[f32], scales: &[f32]) -> f32 {
+    total([a, b, scales], |[a, b, scale]| ((a - b) * scale) * ((a - b) * scale))
 }
 
 #[inline(always)]
+fn total<const N: usize>(rows: [&[f32]; N], term: impl Fn([f32; N]) -> f32) -> f32 {
+    let blocks = rows[0].len() / LANES;
+    let rows: [&[Block]; N] = array::from_fn(|row| &rows[row].as_chunks().0[..blocks]);
+    let mut sums = [0.0; LANES];
+    (0..blocks).for_each(|block| {
+        for (lane, sum) in sums.iter_mut().enumerate() {
+            *sum += term(array::from_fn(|row| rows[row][block][lane]));
+        }
+    });
+    add_lanes(sums)
+}
+
+/// Not inlined: the compiler would otherwise narrow the loop before it to suit these last steps.
+#[inline(never)]
 fn add_lanes(block: Block) -> f32 {
     let halves: [f32; 8] = array::from_fn(|lane| block[lane] + block[lane + 8]);
     let quarters: [f32; 4] = array::from_fn(|lane| halves[lane] + halves[lane + 4]);
@@ -144,12 +181,13 @@ pub fn argmax<T: PartialOrd>(values: impl IntoIterator<Item = T>) -> usize {
     best.map_or(0, |(position, _)| position)
 }
 
-/// Turns scores into probabilities.
-pub fn softmax(scores: &mut [f32]) {
+/// Turns scores into probabilities, and returns the logarithm of the sum of their exponentials.
+pub fn softmax(scores: &mut [f32]) -> f32 {
     let most = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
     scores.iter_mut().for_each(|score| *score = (*score - most).exp());
     let total: f32 = scores.iter().sum();
     scores.iter_mut().for_each(|score| *score /= total);
+    most + total.ln()
 }
 
 /// A [`Matrix`] as it is saved.
@@ -170,18 +208,15 @@ impl TryFrom<Unpadded> for Matrix {
 
     fn try_from(Unpadded { columns, values }: Unpadded) -> Result<Self, Self::Error> {
         let columns = columns as usize;
-        if columns == 0 || !values.len().is_multiple_of(columns) {
-            return Err("a matrix has uneven rows");
-        }
+        let array = ArrayView2::from_shape((values.len() / columns.max(1), columns), &values)
+            .ok()
+            .filter(|array| columns > 0 && array.len() == values.len())
+            .ok_or("a matrix has uneven rows")?;
         // No training gives weights this large, and below it no sum of them overflows.
-        if !values.iter().all(|value| value.abs() < 1e9) {
+        if !values.iter().all(|value| value.abs() < 1e7) {
             return Err("a weight is out of range");
         }
-        let mut matrix = Self::zeros(values.len() / columns, columns);
-        for (row, values) in values.chunks_exact(columns).enumerate() {
-            matrix.row_mut(row).copy_from_slice(values);
-        }
-        Ok(matrix)
+        Ok(array.into())
     }
 }
 

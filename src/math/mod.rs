@@ -1,7 +1,11 @@
 //! Which arithmetic do the learners share?
 
+mod cholesky;
 mod dense;
+mod random;
 mod sparse;
 
-pub use dense::{Matrix, argmax, largest, softmax, sum, vectorised};
+pub use cholesky::Cholesky;
+pub use dense::{Matrix, argmax, largest, softmax, squared_distance, sum, vectorised};
+pub use random::{Random, stream};
 pub use sparse::Ragged;

@@ -3,7 +3,10 @@
 use super::{Model, ModelError};
 
 /// The default comes first.
-const DEMOS: [(&str, &[u8]); 1] = [("transit", include_bytes!("../../models/transit.bin"))];
+const DEMOS: [(&str, &[u8]); 2] = [
+    ("transit", include_bytes!("../../models/transit.bin")),
+    ("transit-sgmm", include_bytes!("../../models/transit-sgmm.bin")),
+];
 
 impl Model {
     /// The default demo model: eight themes of a city transport call centre, in English and French.

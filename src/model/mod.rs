@@ -5,9 +5,8 @@ mod demo;
 mod file;
 mod predict;
 mod summary;
+mod topics;
 mod train;
-
-use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +14,7 @@ pub use self::answer::{Abstention, Answer, Contribution, Input, ThemeScore};
 pub use self::file::ModelError;
 pub use self::predict::Options;
 pub use self::summary::{Summary, ThemeSummary, ViewChoice};
+pub use self::topics::{Projection, Projections, SpaceSummary, TopicsError};
 pub use self::train::{Method, Settings, TrainError};
 use crate::call::{Call, InvalidCall};
 use crate::learners::Learner;
@@ -25,7 +25,7 @@ use crate::views::{CallViews, Views};
 pub struct Model {
     name: String,
     version: String,
-    view_names: Vec<Cow<'static, str>>,
+    view_names: Vec<String>,
     saved: Saved,
 }
 

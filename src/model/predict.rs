@@ -78,7 +78,9 @@ impl Model {
             .then_some(Abstention::LowConfidence);
         answer.theme = answer.abstained.is_none().then_some(answer.themes[0].theme);
 
-        if !features.has_times() && self.saved.learner.leans_on_times() {
+        if !features.has_times()
+            && self.saved.learner.mumbo().is_some_and(|mumbo| mumbo.leans_on_times())
+        {
             answer.warnings.push(NO_TIMES);
         }
         if dialogue.roles == RoleSource::Unknown {

@@ -4,9 +4,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::{Method, Model};
+use super::{Method, Model, Saved, SpaceSummary};
 use crate::features::View;
 use crate::learners::Learner;
+use crate::math::argmax;
 
 const STRONGEST_WORDS: usize = 8;
 
@@ -30,6 +31,10 @@ pub struct Summary {
     pub views: Vec<String>,
     /// How often boosting chose each view (table 4 of the MuMBo paper).
     pub views_chosen: Vec<ViewChoice>,
+    /// The words that topic spaces are projected onto.
+    pub keywords: Vec<String>,
+    /// Its smallest topic space, if it has any.
+    pub space: Option<SpaceSummary>,
     /// Its themes, in alphabetical order.
     pub themes: Vec<ThemeSummary>,
 }
@@ -57,40 +62,55 @@ pub struct ThemeSummary {
 impl Model {
     /// Describes the model.
     pub fn summary(&self) -> Summary {
-        let saved = &self.saved;
-        let Learner::Mumbo(mumbo) = &saved.learner;
-        let themes =
-            saved.themes.iter().zip(self.strongest_words()).map(|(theme, strongest_words)| {
+        let Saved { themes, seed, views, learner, .. } = &self.saved;
+        let mut settings = json!({ "seed": seed });
+        let mut views_chosen = Vec::new();
+        if let Some(mumbo) = learner.mumbo() {
+            settings["mumbo"] = json!(mumbo.params);
+            views_chosen.extend(
+                View::ALL.map(|view| ViewChoice {
+                    view: view.name(),
+                    rounds: mumbo.chosen[view as usize],
+                }),
+            );
+        }
+        if let Some(sgmm) = learner.sgmm() {
+            settings["sgmm"] = json!(sgmm.params);
+        }
+        let described =
+            themes.iter().zip(self.strongest_words()).map(|(theme, strongest_words)| {
                 ThemeSummary { theme: theme.name.to_string(), calls: theme.calls, strongest_words }
             });
         Summary {
             name: self.name.clone(),
             version: self.version.clone(),
-            method: Method::Mumbo,
-            settings: json!({ "seed": saved.seed, "mumbo": mumbo.params }),
-            calls: saved.themes.iter().map(|theme| u64::from(theme.calls)).sum(),
-            words: saved.views.shape().words,
-            views: self.view_names.iter().map(|view| view.to_string()).collect(),
-            views_chosen: View::ALL
-                .map(|view| ViewChoice { view: view.name(), rounds: mumbo.chosen[view as usize] })
-                .into(),
-            themes: themes.collect(),
+            method: match learner {
+                Learner::Mumbo(_) => Method::Mumbo,
+                Learner::Sgmm(_) => Method::Sgmm,
+            },
+            settings,
+            calls: themes.iter().map(|theme| u64::from(theme.calls)).sum(),
+            words: views.shape().words,
+            views: self.view_names.clone(),
+            views_chosen,
+            keywords: learner.sgmm().map(|sgmm| self.terms(sgmm.keywords())).unwrap_or_default(),
+            space: self.space(None).ok(),
+            themes: described.collect(),
         }
     }
 
     fn strongest_words(&self) -> Vec<Vec<String>> {
-        let Learner::Mumbo(mumbo) = &self.saved.learner;
         let mut strongest = vec![Vec::<(u32, f32)>::new(); self.saved.themes.len()];
-        for (term, row) in mumbo.terms() {
+        self.saved.learner.terms(&mut |term, row| {
             let mean = row.iter().sum::<f32>() / row.len() as f32;
-            let theme = crate::math::argmax(row);
+            let theme = argmax(row);
             strongest[theme].push((term, row[theme] - mean));
-        }
+        });
         let named = strongest.into_iter().map(|mut terms| {
             terms.sort_by(|a, b| b.1.total_cmp(&a.1));
             let ids: indexmap::IndexSet<u32> =
                 terms.iter().filter(|term| term.1 > 0.0).map(|term| term.0).collect();
-            ids.into_iter().take(STRONGEST_WORDS).map(|id| self.saved.views.term(id)).collect()
+            self.terms(&Vec::from_iter(ids.into_iter().take(STRONGEST_WORDS)))
         });
         named.collect()
     }

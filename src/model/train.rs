@@ -10,7 +10,8 @@ use super::{Model, ModelError, Saved, Theme, file};
 use crate::call::{Call, InvalidCall};
 use crate::features::Features;
 use crate::learners::mumbo::MumboParams;
-use crate::learners::{BadSetting, Examples, Learner};
+use crate::learners::sgmm::{SgmmParams, Topics};
+use crate::learners::{BadSetting, Cost, Examples, Learner};
 use crate::progress::Progress;
 use crate::views::{Gazetteer, Views};
 
@@ -24,6 +25,8 @@ pub enum Method {
     /// Multiview boosting over the five views
     #[default]
     Mumbo,
+    /// Subspace Gaussian mixtures over many LDA topic spaces
+    Sgmm,
 }
 
 /// How to train.
@@ -37,6 +40,10 @@ pub struct Settings {
     pub gazetteer: Gazetteer,
     /// Settings for [`Method::Mumbo`].
     pub mumbo: MumboParams,
+    /// Settings for [`Method::Sgmm`].
+    pub sgmm: SgmmParams,
+    /// More calls for the topic spaces and the background mixture. Their themes are not read.
+    pub unlabelled: Vec<Call>,
 }
 
 /// Why no model could be trained.
@@ -57,6 +64,15 @@ pub enum TrainError {
     TooManyThemes { themes: usize },
     #[error("no word occurs in two calls, so there is nothing to learn from: add calls")]
     NoWords,
+    #[error("only topic spaces learn from unlabelled calls, and this method has none")]
+    UnlabelledUnused,
+    #[error(
+        "these settings need about {:.1} GB of {what}, and the limit is {:.1} GB: \
+         lower spaces, topics, keywords, gaussians or rank",
+        needed / 1e9,
+        limit / 1e9
+    )]
+    TooLarge { what: &'static str, needed: f64, limit: f64 },
     #[error(transparent)]
     Setting(#[from] BadSetting),
     #[error(transparent)]
@@ -71,23 +87,32 @@ impl Model {
         progress: &dyn Progress,
     ) -> Result<Self, TrainError> {
         settings.mumbo.check()?;
+        settings.sgmm.check()?;
+        if settings.method != Method::Sgmm && !settings.unlabelled.is_empty() {
+            return Err(TrainError::UnlabelledUnused);
+        }
         let (themes, labels) = label(calls)?;
 
         progress.begin("reading the views", 0);
-        let views = Views::fit(&calls.iter().collect::<Vec<_>>(), &settings.gazetteer);
+        let calls: Vec<&Call> = calls.iter().chain(&settings.unlabelled).collect();
+        for (number, call) in (1..).zip(&calls) {
+            call.check().map_err(|cause| TrainError::InvalidCall { number, cause })?;
+        }
+        let views = Views::fit(&calls, &settings.gazetteer);
         let features: Vec<Features> =
             calls.par_iter().map(|call| views.features(&views.read(call))).collect();
         if features.iter().all(|call| call.words.is_empty()) {
             return Err(TrainError::NoWords);
         }
-        let examples = Examples {
-            calls: features.iter().collect(),
-            labels,
-            themes: themes.len(),
-            shape: views.shape(),
-        };
+        let examples = Examples::new(&features, labels, themes.len(), views.shape());
         let learner = match settings.method {
-            Method::Mumbo => Learner::Mumbo(settings.mumbo.fit(&examples, progress)),
+            Method::Mumbo => Learner::Mumbo(settings.mumbo.fit(&examples, progress).into()),
+            Method::Sgmm => {
+                afford(settings.sgmm.cost(&examples))?;
+                let topics = Topics::fit(&settings.sgmm, &examples, settings.seed, progress);
+                progress.begin("fitting the mixtures", 0);
+                Learner::Sgmm(settings.sgmm.fit(&topics, &examples, settings.seed).into())
+            }
         };
 
         let saved = Saved { themes, seed: settings.seed, views, learner };
@@ -95,12 +120,28 @@ impl Model {
     }
 }
 
+/// Refuses, before any long work, what would not fit in a model file or in this machine.
+fn afford(cost: Cost) -> Result<(), TrainError> {
+    let memory = sysinfo::System::new().map_or(u64::MAX, |mut system| {
+        system.refresh_memory();
+        system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory)
+    });
+    for (what, needed, limit) in [
+        ("model file", cost.file, file::LARGEST_FILE as f64),
+        ("memory", cost.memory, memory as f64),
+    ] {
+        if needed > limit && limit > 0.0 {
+            return Err(TrainError::TooLarge { what, needed, limit });
+        }
+    }
+    Ok(())
+}
+
 /// The themes in alphabetical order, and each call's number among them.
 fn label(calls: &[Call]) -> Result<(Vec<Theme>, Vec<u32>), TrainError> {
     let mut counts = BTreeMap::<&str, u32>::new();
     let mut names = Vec::with_capacity(calls.len());
     for (number, call) in (1..).zip(calls) {
-        call.check().map_err(|cause| TrainError::InvalidCall { number, cause })?;
         let name = call.theme.as_deref().ok_or(TrainError::NoTheme { number })?;
         *counts.entry(name).or_default() += 1;
         names.push(name);

@@ -42,3 +42,13 @@ fn the_server_and_the_command_agree_on_whole_calls() {
     assert_eq!(expected.len(), 503);
     assert_eq!(test.iter().map(post).collect::<Vec<_>>(), expected);
 }
+
+#[test]
+#[ignore = "needs CALLTHEME_CORPORA"]
+fn the_sgmm_meets_its_targets() {
+    for (corpus, most) in
+        [("switchboard-minute", 11.0), ("switchboard", 10.0), ("airline", 54.0), ("star", 1.5)]
+    {
+        assert_error(&train(&calls(corpus, "train"), Method::Sgmm), corpus, "test", most);
+    }
+}

@@ -6,4 +6,5 @@ mod formats;
 mod http;
 mod learners;
 mod model_file;
+mod sgmm;
 mod support;

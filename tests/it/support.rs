@@ -12,7 +12,7 @@ use serde_json::Value;
 
 pub const ENGLISH: &str = "examples/transit-en.jsonl";
 pub const CALL: &str = include_str!("../../examples/call.json");
-pub const METHODS: [Method; 1] = [Method::Mumbo];
+pub const METHODS: [Method; 2] = [Method::Mumbo, Method::Sgmm];
 
 pub static SAMPLES: LazyLock<Vec<Call>> =
     LazyLock::new(|| read_calls(File::open(ENGLISH).unwrap()).unwrap());

@@ -3,4 +3,5 @@
 pub mod classify;
 pub mod health;
 pub mod models;
+pub mod projections;
 pub mod views;

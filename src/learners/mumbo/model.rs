@@ -133,12 +133,7 @@ mod tests {
 
     fn examples(calls: &[Features]) -> Examples<'_> {
         let shape = Shape { words: 40, pairs: 0, turn_taking: 9, entities: 5 };
-        Examples {
-            calls: calls.iter().collect(),
-            labels: (0..80).map(|call| call % 3).collect(),
-            themes: 3,
-            shape,
-        }
+        Examples::new(calls, (0..80).map(|call| call % 3).collect(), 3, shape)
     }
 
     fn vote(stump: &Stump, call: &Features) -> Option<u32> {

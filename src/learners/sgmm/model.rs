@@ -1,0 +1,161 @@
+//! How does a trained SGMM score a call, and how much does each topic space contribute?
+
+use std::ops::Range;
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use super::frames::Projector;
+use super::mixture::Mixture;
+use super::params::SgmmParams;
+use super::score::Adapted;
+use super::topics::document;
+use crate::features::{Features, Shape};
+use crate::learners::Scores;
+use crate::learners::lda::{Space, TopicMixture};
+use crate::math::vectorised;
+
+/// Beyond this many spaces, contributions are reported in [`BANDS`] bands.
+const MOST_VIEWS: usize = 24;
+const BANDS: usize = 10;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sgmm {
+    /// As used, which may be less than was asked for.
+    pub params: SgmmParams,
+    pub(super) projector: Projector,
+    pub(super) themes: Themes,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Themes {
+    /// The background mixture, and each theme's departure from it.
+    Adapted(Mixture, Box<Adapted>),
+    /// A mixture for each theme.
+    Separate(Vec<Mixture>),
+}
+
+impl Sgmm {
+    pub fn spaces(&self) -> &[Space] {
+        &self.projector.spaces
+    }
+
+    pub fn keywords(&self) -> &[u32] {
+        &self.projector.keywords
+    }
+
+    /// A call's topic mixture in each space.
+    pub fn infer(&self, features: &Features) -> Vec<TopicMixture> {
+        let call: Vec<_> =
+            document(features).filter(|word| self.spaces()[0].knows(word.0)).collect();
+        self.spaces().iter().map(|space| space.infer(&call)).collect()
+    }
+
+    /// The probability of each keyword, given a call's mixture in one space.
+    pub fn project(&self, space: usize, mixture: &[(u32, f32)]) -> Vec<f32> {
+        let mut probabilities = vec![0.0; self.keywords().len()];
+        self.projector.probabilities(space, mixture, &mut probabilities);
+        probabilities
+    }
+
+    pub fn score(&self, features: &Features) -> Scores {
+        let mixtures = self.infer(features);
+        self.score_mixtures(|space| &mixtures[space])
+    }
+
+    pub(super) fn score_mixtures<'a>(&self, mixture: impl Fn(usize) -> &'a [(u32, f32)]) -> Scores {
+        let bands = self.bands().map(|band| band.map(|space| (space, mixture(space))));
+        let parts = match &self.themes {
+            Themes::Adapted(background, adapted) => {
+                let statistics: Vec<_> =
+                    bands.map(|band| self.projector.statistics(background, band)).collect();
+                vectorised(
+                    #[inline(always)]
+                    || adapted.log_likelihoods(&statistics),
+                )
+            }
+            Themes::Separate(themes) => {
+                let mut parts = Array2::zeros((bands.len(), themes.len()));
+                let mut posteriors =
+                    vec![0.0; themes.iter().map(Mixture::gaussians).max().unwrap_or(0)];
+                for (band, mut part) in bands.zip(parts.rows_mut()) {
+                    self.projector.each_frame(
+                        band,
+                        #[inline(always)]
+                        |frame, weight| {
+                            for (sum, theme) in part.iter_mut().zip(themes) {
+                                *sum += f64::from(
+                                    weight
+                                        * theme.align(frame, &mut posteriors[..theme.gaussians()]),
+                                );
+                            }
+                        },
+                    );
+                }
+                parts
+            }
+        };
+        // Centred before narrowing, as the part common to all themes can dwarf their differences.
+        let mut scores = Scores::new(parts.nrows(), &vec![0.0; parts.ncols()]);
+        for (view, part) in parts.rows().into_iter().enumerate() {
+            let mean = part.mean().unwrap_or(0.0);
+            scores
+                .view_mut(view)
+                .iter_mut()
+                .zip(part)
+                .for_each(|(score, part)| *score = (part - mean) as f32);
+        }
+        scores
+    }
+
+    /// The spaces that make up each view. Spaces of one size share a view, as they share a name.
+    fn bands(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
+        let spaces = self.spaces();
+        let count = if spaces.len() <= MOST_VIEWS { spaces.len() } else { BANDS };
+        let end = |band: usize| {
+            let end = band * spaces.len() / count;
+            end + spaces[end..]
+                .iter()
+                .take_while(|space| end > 0 && space.topics() == spaces[end - 1].topics())
+                .count()
+        };
+        (0..count)
+            .map(|band| end(band)..end(band + 1))
+            .filter(|band| !band.is_empty())
+            .collect::<Vec<_>>()
+            .into_iter()
+    }
+
+    pub fn views(&self) -> impl Iterator<Item = String> {
+        self.bands().map(|band| {
+            match [band.start, band.end - 1].map(|space| self.spaces()[space].topics()) {
+                [first, last] if first == last => format!("topics_{first}"),
+                [first, last] => format!("topics_{first}_{last}"),
+            }
+        })
+    }
+
+    /// Each keyword, and how far above the others each theme's means put it.
+    pub fn terms(&self) -> impl Iterator<Item = (u32, Vec<f32>)> {
+        self.keywords().iter().enumerate().map(|(dimension, &word)| match &self.themes {
+            Themes::Adapted(_, adapted) => (word, adapted.mean_offsets(dimension)),
+            Themes::Separate(themes) => {
+                (word, themes.iter().map(|theme| theme.highest_mean(dimension)).collect())
+            }
+        })
+    }
+
+    pub fn fits(&self, shape: Shape, themes: usize) -> bool {
+        let dimensions = self.keywords().len();
+        self.spaces().iter().all(|space| space.words() == shape.words)
+            && match &self.themes {
+                Themes::Adapted(background, adapted) => {
+                    background.fits(dimensions) && adapted.fits(background, themes)
+                }
+                Themes::Separate(mixtures) => {
+                    mixtures.len() == themes
+                        && mixtures.iter().all(|mixture| mixture.fits(dimensions))
+                }
+            }
+    }
+}
