@@ -15,12 +15,15 @@ fn main() -> Result<()> {
     print!("load {:.1} ms", 1e3 * started.elapsed().as_secs_f64());
     let calls = read_calls(File::open(calls)?)?;
 
-    let options = Options::default();
-    let (started, mut count) = (Instant::now(), 0);
-    while started.elapsed() < Duration::from_secs(1) {
-        calls.iter().for_each(|call| _ = black_box(model.classify(call, &options)));
-        count += calls.len();
+    for (name, explain) in [("classify", false), ("explain", true)] {
+        let options = Options { explain, ..Options::default() };
+        let (started, mut count) = (Instant::now(), 0);
+        while started.elapsed() < Duration::from_secs(1) {
+            calls.iter().for_each(|call| _ = black_box(model.classify(call, &options)));
+            count += calls.len();
+        }
+        print!(", {name} {:.1} µs", 1e6 * started.elapsed().as_secs_f64() / count as f64);
     }
-    println!(", classify {:.1} µs", 1e6 * started.elapsed().as_secs_f64() / count as f64);
+    println!();
     Ok(())
 }

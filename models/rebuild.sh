@@ -10,3 +10,4 @@ train() {
 }
 train -o models/transit.bin
 train -o models/transit-sgmm.bin --method sgmm
+train -o models/transit-mumbo.bin --method mumbo --weak-learner stump

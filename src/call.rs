@@ -66,6 +66,20 @@ pub struct Entity {
     pub text: String,
 }
 
+/// A stretch of one turn's text.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Span {
+    /// The turn's position in the call as it was sent.
+    pub turn: usize,
+    /// Its first character, counted in Unicode scalar values from 0.
+    pub from: usize,
+    /// One past its last character.
+    pub to: usize,
+    /// When the turn begins, if the call says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<f64>,
+}
+
 /// Which side of the conversation a speaker is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

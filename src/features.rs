@@ -2,21 +2,29 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::math::Ragged;
+
 /// One of the five ways of looking at a call (MuMBo paper, section 4.1).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum View {
+    /// What the customer said.
     CustomerWords,
+    /// What the agent said.
     AgentWords,
+    /// The rhythm of the turns.
     TurnTaking,
+    /// Lengths, shares and rates of speech.
     Timing,
+    /// The things named.
     Entities,
 }
 
 impl View {
-    pub const ALL: [Self; 5] =
+    pub(crate) const ALL: [Self; 5] =
         [Self::CustomerWords, Self::AgentWords, Self::TurnTaking, Self::Timing, Self::Entities];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::CustomerWords => "customer_words",
             Self::AgentWords => "agent_words",
@@ -26,8 +34,12 @@ impl View {
         }
     }
 
+    pub(crate) fn is_words(self) -> bool {
+        matches!(self, Self::CustomerWords | Self::AgentWords)
+    }
+
     /// Whether the view is blind to a call that has no times.
-    pub fn needs_times(self) -> bool {
+    pub(crate) fn needs_times(self) -> bool {
         matches!(self, Self::TurnTaking | Self::Timing)
     }
 }
@@ -45,14 +57,28 @@ pub struct Term {
     pub id: u32,
     /// The customer's count, then the agent's.
     pub counts: [u32; 2],
+    /// How many of those mentions were in the call's opening, which fades out gradually.
+    pub opening: f32,
+}
+
+impl Term {
+    pub fn unsaid(id: u32) -> Self {
+        Self { id, counts: [0; 2], opening: 0.0 }
+    }
 }
 
 /// The features of one call. No id occurs twice in a list.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Features {
+    /// How many words were said.
+    pub length: usize,
     pub words: Vec<Term>,
     /// Numbered after the words.
     pub pairs: Vec<Term>,
+    /// Words that are not in the vocabulary, numbered after the pairs for this call only.
+    pub rare: Vec<Term>,
+    /// The gram keys of each rare word.
+    pub rare_spellings: Ragged<u32>,
     pub turn_taking: Vec<u32>,
     /// One feature a measure, or none at all for a call without times.
     pub timing: Vec<u32>,

@@ -42,18 +42,21 @@ mod testing;
 mod text;
 mod views;
 
-pub use call::{Call, Entity, InvalidCall, Role, Turn};
+pub use call::{Call, Entity, InvalidCall, Role, Span, Turn};
 #[doc(hidden)]
 pub use cli::Cli;
-pub use evaluate::{Confusion, EvaluateError, Evaluation, ThemeResult};
+pub use evaluate::{
+    CompareError, Comparison, Confusion, Coverage, EvaluateError, Evaluation, ThemeResult, compare,
+};
+pub use features::View;
 pub use formats::{Fault, ReadError, Record, Records, read_call, read_calls, read_entities};
-pub use learners::BadSetting;
-pub use learners::mumbo::MumboParams;
+pub use learners::mumbo::{MumboParams, Scheme, WeakLearner};
 pub use learners::sgmm::{Adaptation, SgmmParams};
+pub use learners::{BadSetting, Method};
 pub use model::{
-    Abstention, Answer, Contribution, Input, Method, Model, ModelError, Options, Projection,
-    Projections, Settings, SpaceSummary, Summary, ThemeScore, ThemeSummary, TopicsError,
-    TrainError, ViewChoice,
+    Abstention, Answer, Contribution, Evidence, Input, MemberSummary, Model, ModelError, Options,
+    Projection, Projections, Settings, SpaceSummary, Summary, ThemeScore, ThemeSummary,
+    TopicsError, TrainError, ViewChoice,
 };
 pub use progress::Progress;
 pub use views::{CallViews, Gazetteer, GazetteerError, RoleSource, Timing};

@@ -8,7 +8,7 @@ use clap::Args;
 use super::input;
 use super::output::{Output, percent, printable, variant};
 use crate::batch::{self, Outcome};
-use crate::model::Options;
+use crate::model::{Contribution, Options};
 
 /// Find the theme of each call
 #[derive(Args)]
@@ -26,7 +26,11 @@ pub struct Classify {
     #[arg(long, default_value_t = Options::default().top)]
     top: usize,
 
-    /// Abstain below this confidence, from 0 to 1
+    /// Give the words and other features behind each contribution
+    #[arg(long)]
+    explain: bool,
+
+    /// Abstain below this confidence, from 0 to 1 [default: the model's own]
     #[arg(long)]
     min_confidence: Option<f32>,
 
@@ -36,7 +40,8 @@ pub struct Classify {
 
 impl Classify {
     pub fn run(self) -> Result<()> {
-        let options = Options { top: self.top, min_confidence: self.min_confidence };
+        let options =
+            Options { top: self.top, explain: self.explain, min_confidence: self.min_confidence };
         options.check()?;
         let model = input::model(self.model.as_deref())?;
         let mut out = io::stdout().lock();
@@ -87,9 +92,20 @@ fn readable(outcome: Outcome) -> Vec<u8> {
                 &percent(answer.confidence),
                 &rivals.join(", "),
             );
+            text.extend(answer.contributions.iter().filter_map(explanation));
             text.extend(answer.warnings.iter().map(|warning| format!("  warning: {warning}\n")));
             text
         }
     };
     text.into_bytes()
+}
+
+fn explanation(contribution: &Contribution) -> Option<String> {
+    let evidence = contribution
+        .evidence
+        .as_ref()?
+        .iter()
+        .map(|clue| format!("{} {:+.2}", clue.feature, clue.score));
+    let evidence = printable(&evidence.collect::<Vec<_>>().join(", "));
+    Some(format!("  {:16}{:+6.2}  {evidence}\n", contribution.view, contribution.score))
 }

@@ -43,13 +43,17 @@ fn readable(evaluation: &Evaluation) -> Vec<String> {
          accuracy           {} (95% interval {low} to {high})\n\
          macro F1           {}\n\
          calibration error  {:.3}\n\
-         abstained          {}",
+         abstained          {} (accuracy on the rest {})",
         evaluation.calls,
         percent(evaluation.accuracy),
         percent(evaluation.macro_f1),
         evaluation.calibration_error,
         evaluation.abstained,
+        percent(evaluation.accuracy_when_answered),
     );
+    let coverage = evaluation.coverage.iter().map(|point| {
+        [point.min_confidence.to_string(), percent(point.coverage), percent(point.accuracy)]
+    });
     let themes = evaluation.themes.iter().map(|result| {
         [
             result.theme.clone(),
@@ -59,8 +63,11 @@ fn readable(evaluation: &Evaluation) -> Vec<String> {
             percent(result.f1),
         ]
     });
-    let mut paragraphs =
-        vec![headline, table(["theme", "calls", "precision", "recall", "F1"], themes)];
+    let mut paragraphs = vec![
+        headline,
+        table(["min confidence", "coverage", "accuracy"], coverage),
+        table(["theme", "calls", "precision", "recall", "F1"], themes),
+    ];
     if !evaluation.confusions.is_empty() {
         let confusions = evaluation.confusions.iter();
         let rows = confusions.map(|mistake| {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::input;
-use super::output::{Output, printable, table, variant};
+use super::output::{Output, percent, printable, table, variant};
 use crate::model::Summary;
 
 /// Show what is in a model
@@ -67,5 +67,18 @@ pub fn findings(summary: &Summary) -> Vec<String> {
             .map(|choice| [choice.view.to_owned(), choice.rounds.to_string()]);
         paragraphs.push(table(["view", "rounds chosen"], chosen));
     }
+    let members = summary.members.iter().map(|member| {
+        [variant(member.method), format!("{:.3}", member.weight), percent(member.consulted)]
+    });
+    paragraphs.push(table(["member", "weight", "consulted"], members));
+    paragraphs.push(match summary.cross_validated_accuracy {
+        Some(accuracy) => format!(
+            "Cross-validated accuracy: {} on {} calls. It abstains below a confidence of {:.2}.",
+            percent(accuracy),
+            summary.held_out_calls,
+            summary.min_confidence,
+        ),
+        None => "No theme has two calls, so accuracy was not measured and confidences are not calibrated.".into(),
+    });
     paragraphs
 }

@@ -1,6 +1,7 @@
 //! The command line: a file for each verb.
 
 mod classify;
+mod compare;
 mod evaluate;
 mod input;
 mod inspect;
@@ -30,6 +31,7 @@ enum Command {
     Train(train::Train),
     Classify(classify::Classify),
     Evaluate(evaluate::Evaluate),
+    Compare(compare::Compare),
     Inspect(inspect::Inspect),
 }
 
@@ -46,6 +48,7 @@ impl Cli {
             Command::Train(train) => train.run(),
             Command::Classify(classify) => classify.run(),
             Command::Evaluate(evaluate) => evaluate.run(),
+            Command::Compare(compare) => compare.run(),
             Command::Inspect(inspect) => inspect.run(),
         }
     }

@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::input;
 use crate::formats::read_entities;
-use crate::learners::mumbo::MumboParams;
+use crate::learners::mumbo::{MumboParams, WeakLearner};
 use crate::learners::sgmm::{Adaptation, SgmmParams};
 use crate::model::{Settings, Summary};
 use crate::views::Gazetteer;
@@ -32,9 +32,13 @@ pub struct Training {
 
 #[derive(Args)]
 struct Mumbo {
-    /// The most rounds of boosting
-    #[arg(long, default_value_t = MumboParams::default().rounds)]
-    rounds: usize,
+    /// The most rounds of boosting [default: 16 of linear learners, 1000 of stumps]
+    #[arg(long)]
+    rounds: Option<usize>,
+
+    /// What the word views learn in each round
+    #[arg(long, value_enum, default_value_t)]
+    weak_learner: WeakLearner,
 }
 
 #[derive(Args)]
@@ -80,7 +84,11 @@ impl Training {
         Ok(Settings {
             seed: self.seed,
             gazetteer: gazetteer.transpose()?.unwrap_or_default(),
-            mumbo: MumboParams { rounds: self.mumbo.rounds },
+            mumbo: MumboParams {
+                rounds: self.mumbo.rounds,
+                weak_learner: self.mumbo.weak_learner,
+                ..MumboParams::default()
+            },
             sgmm: SgmmParams {
                 spaces,
                 topics: self.sgmm.topics.clone(),

@@ -7,7 +7,8 @@ use clap::Args;
 use super::progress::Bar;
 use super::settings::Training;
 use super::{input, inspect, output};
-use crate::model::{Method, Model, Settings};
+use crate::learners::Method;
+use crate::model::{Model, Settings};
 
 /// Learn themes from labelled calls
 #[derive(Args)]

@@ -6,8 +6,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Outcome;
+use crate::model::Abstention;
 
 const CONFUSIONS: usize = 10;
+const THRESHOLDS: [f64; 8] = [0.0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99];
 const BINS: usize = 10;
 
 /// A model's results on labelled calls. Shares run from 0 to 1.
@@ -25,12 +27,27 @@ pub struct Evaluation {
     pub calibration_error: f64,
     /// How many calls got no theme.
     pub abstained: usize,
+    /// The accuracy on the calls that got a theme.
+    pub accuracy_when_answered: f64,
+    /// What each setting of `min_confidence` would give.
+    pub coverage: Vec<Coverage>,
     /// Each theme's results, in alphabetical order.
     pub themes: Vec<ThemeResult>,
     /// The commonest mistakes.
     pub confusions: Vec<Confusion>,
     /// Themes of these calls that the model was not trained on. Their calls count as errors.
     pub unknown_themes: Vec<String>,
+}
+
+/// The result of abstaining below one confidence.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Coverage {
+    /// The setting.
+    pub min_confidence: f64,
+    /// The share of calls that would get a theme.
+    pub coverage: f64,
+    /// The accuracy on those calls.
+    pub accuracy: f64,
 }
 
 /// One theme's results.
@@ -61,8 +78,8 @@ pub struct Confusion {
 
 impl Evaluation {
     pub(super) fn new(outcomes: &[Outcome], known_themes: &[&str]) -> Self {
-        let accuracy =
-            ratio(outcomes.iter().filter(|outcome| outcome.is_right()).count(), outcomes.len());
+        let accuracy = accuracy(outcomes.iter());
+        let answered = outcomes.iter().filter(|outcome| outcome.abstained.is_none());
         let themes = by_theme(outcomes);
         let names = themes.iter().map(|result| &result.theme);
         Self {
@@ -71,7 +88,9 @@ impl Evaluation {
             accuracy_interval: wilson(accuracy, outcomes.len()),
             macro_f1: themes.iter().map(|theme| theme.f1).sum::<f64>() / themes.len() as f64,
             calibration_error: calibration_error(outcomes),
-            abstained: outcomes.iter().filter(|outcome| outcome.abstained).count(),
+            abstained: outcomes.len() - answered.clone().count(),
+            accuracy_when_answered: self::accuracy(answered),
+            coverage: THRESHOLDS.map(|threshold| coverage(outcomes, threshold)).into(),
             confusions: confusions(outcomes),
             unknown_themes: names
                 .filter(|name| !known_themes.contains(&name.as_str()))
@@ -84,6 +103,22 @@ impl Evaluation {
 
 fn ratio(part: usize, whole: usize) -> f64 {
     part as f64 / whole.max(1) as f64
+}
+
+fn accuracy<'a>(outcomes: impl Iterator<Item = &'a Outcome<'a>> + Clone) -> f64 {
+    ratio(outcomes.clone().filter(|outcome| outcome.is_right()).count(), outcomes.count())
+}
+
+fn coverage(outcomes: &[Outcome], min_confidence: f64) -> Coverage {
+    let answered = outcomes.iter().filter(|outcome| {
+        outcome.confidence >= min_confidence
+            && matches!(outcome.abstained, None | Some(Abstention::LowConfidence))
+    });
+    Coverage {
+        min_confidence,
+        coverage: ratio(answered.clone().count(), outcomes.len()),
+        accuracy: accuracy(answered),
+    }
 }
 
 fn wilson(share: f64, count: usize) -> [f64; 2] {
@@ -157,7 +192,7 @@ mod tests {
                 truth,
                 predicted: Some(predicted),
                 confidence,
-                abstained: false,
+                abstained: None,
             });
         let evaluation = Evaluation::new(&outcomes, &["a", "b"]);
         let close = |ours: f64, expected: f64| assert!((ours - expected).abs() < 1e-4, "{ours}");
@@ -166,6 +201,8 @@ mod tests {
         close(evaluation.macro_f1, (2.0 / 3.0 + 0.5 + 0.0) / 3.0);
         close(evaluation.calibration_error, (0.9 + 0.35 + 0.35) / 4.0);
         close(evaluation.themes[1].precision, 1.0 / 3.0);
+        close(evaluation.coverage[2].coverage, 0.75);
+        close(evaluation.coverage[2].accuracy, 2.0 / 3.0);
         assert_eq!(evaluation.confusions.len(), 2);
         assert_eq!(evaluation.unknown_themes, ["c"]);
     }

@@ -1,12 +1,14 @@
 //! How good is a model?
 
+mod compare;
 mod measures;
 
 use rayon::prelude::*;
 
-pub use self::measures::{Confusion, Evaluation, ThemeResult};
+pub use self::compare::{CompareError, Comparison, compare};
+pub use self::measures::{Confusion, Coverage, Evaluation, ThemeResult};
 use crate::call::{Call, InvalidCall};
-use crate::model::{Model, Options};
+use crate::model::{Abstention, Model, Options};
 
 /// Why calls could not be evaluated.
 #[derive(Debug, thiserror::Error)]
@@ -26,7 +28,7 @@ struct Outcome<'a> {
     /// The best theme, abstained or not; `None` for a call with no speech.
     predicted: Option<&'a str>,
     confidence: f64,
-    abstained: bool,
+    abstained: Option<Abstention>,
 }
 
 impl Outcome<'_> {
@@ -55,7 +57,7 @@ impl Model {
             truth: call.theme.as_deref().ok_or(EvaluateError::NoTheme { number })?,
             predicted: answer.themes.first().map(|best| best.theme),
             confidence: answer.confidence.into(),
-            abstained: answer.abstained.is_some(),
+            abstained: answer.abstained,
         })
     }
 }

@@ -9,29 +9,26 @@ pub struct Examples<'a> {
     pub calls: Vec<&'a Features>,
     /// Each call's theme, below `themes`.
     pub labels: Vec<u32>,
-    /// Each call's position in the whole training set, of which these may be a part.
-    pub origins: Vec<usize>,
     pub unlabelled: &'a [Features],
+    /// Each theme's name, read as if it were a call.
+    pub names: &'a [Features],
+    /// The gram keys of each known word.
+    pub spellings: &'a Ragged<u32>,
     pub themes: usize,
     pub shape: Shape,
 }
 
-impl<'a> Examples<'a> {
-    /// The first of `calls` have the `labels`; any after them are unlabelled.
-    pub fn new(calls: &'a [Features], labels: Vec<u32>, themes: usize, shape: Shape) -> Self {
-        let (calls, unlabelled) = calls.split_at(labels.len());
-        Self {
-            calls: calls.iter().collect(),
-            origins: (0..labels.len()).collect(),
-            labels,
-            unlabelled,
-            themes,
-            shape,
-        }
-    }
-
+impl Examples<'_> {
     /// The positions of each theme's calls.
     pub fn calls_by_theme(&self) -> Ragged<u32> {
         Ragged::grouped(self.themes, self.labels.iter().copied().zip(0..))
+    }
+
+    pub fn subset(&self, calls: &[usize]) -> Self {
+        Self {
+            calls: calls.iter().map(|&call| self.calls[call]).collect(),
+            labels: calls.iter().map(|&call| self.labels[call]).collect(),
+            ..*self
+        }
     }
 }

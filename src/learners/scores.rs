@@ -9,10 +9,8 @@ pub struct Scores {
 }
 
 impl Scores {
-    pub fn new(views: usize, baseline: &[f32]) -> Self {
-        let mut parts = Matrix::zeros(1 + views, baseline.len());
-        parts.row_mut(0).copy_from_slice(baseline);
-        Self { parts }
+    pub fn new(views: usize, themes: usize) -> Self {
+        Self { parts: Matrix::zeros(1 + views, themes) }
     }
 
     /// A view's padded row.
@@ -27,6 +25,14 @@ impl Scores {
         for part in 0..parts {
             let mean = sum(self.parts.padded(part)) / themes as f32;
             self.parts.row_mut(part).iter_mut().for_each(|score| *score -= mean);
+        }
+    }
+
+    /// Adds `other` times `weight`, with each of its views going to `place(view)`.
+    pub fn add(&mut self, other: &Self, weight: f32, place: impl Fn(usize) -> usize) {
+        for part in 0..other.parts.rows() {
+            let sum = self.parts.padded_mut(part.checked_sub(1).map_or(0, |view| 1 + place(view)));
+            other.parts.add_rows([(part as u32, weight)].into_iter(), sum);
         }
     }
 

@@ -8,11 +8,12 @@ use std::array;
 use multiversion::multiversion;
 use ndarray::{ArrayView2, ShapeBuilder};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Rows are padded with zeros to a multiple of this: one AVX-512 register.
-const LANES: usize = 16;
-type Block = [f32; LANES];
+pub(super) const LANES: usize = 16;
+pub(super) type Block = [f32; LANES];
 
 /// Runs `work` compiled for the widest vector instructions that this processor has.
 /// Only inlined code is recompiled, so mark the closure `#[inline(always)]`.
@@ -21,19 +22,41 @@ pub fn vectorised<R, F: FnOnce() -> R>(work: F) -> R {
     work()
 }
 
-/// A row-major matrix whose rows are padded for vector instructions.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Unpadded", into = "Unpadded")]
-pub struct Matrix {
-    columns: usize,
-    stride: usize,
-    values: Vec<f32>,
+/// A number that a [`Matrix`] can hold.
+pub trait Weight: Copy + Default + Into<f32> + Send + Sync + Serialize + DeserializeOwned {}
+impl Weight for f32 {}
+impl Weight for i8 {}
+
+/// Whether a weight read from a file is one that training could give. No sum of such overflows.
+pub fn is_sound(weight: f32) -> bool {
+    weight.abs() < 1e7
 }
 
-impl Matrix {
+/// A row-major matrix whose rows are padded for vector instructions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Matrix<T = f32> {
+    columns: usize,
+    stride: usize,
+    values: Vec<T>,
+}
+
+impl<T: Weight> Matrix<T> {
     pub fn zeros(rows: usize, columns: usize) -> Self {
         let stride = columns.max(1).next_multiple_of(LANES);
-        Self { columns, stride, values: vec![0.0; rows * stride] }
+        Self { columns, stride, values: vec![T::default(); rows * stride] }
+    }
+
+    pub fn from_rows(columns: usize, rows: &[impl AsRef<[T]>]) -> Self {
+        let mut matrix = Self::zeros(rows.len(), columns);
+        rows.iter()
+            .enumerate()
+            .for_each(|(at, row)| matrix.row_mut(at).copy_from_slice(row.as_ref()));
+        matrix
+    }
+
+    /// Adds rows of zeros until there are `rows`.
+    pub fn grow(&mut self, rows: usize) {
+        self.values.resize(self.values.len().max(rows * self.stride), T::default());
     }
 
     pub fn rows(&self) -> usize {
@@ -45,35 +68,35 @@ impl Matrix {
     }
 
     #[inline(always)]
-    pub fn row(&self, row: usize) -> &[f32] {
+    pub fn row(&self, row: usize) -> &[T] {
         &self.values[row * self.stride..][..self.columns]
     }
 
     #[inline(always)]
-    pub fn row_mut(&mut self, row: usize) -> &mut [f32] {
+    pub fn row_mut(&mut self, row: usize) -> &mut [T] {
         &mut self.values[row * self.stride..][..self.columns]
     }
 
     /// A row with its padding, as the kernels take it.
     #[inline(always)]
-    pub fn padded(&self, row: usize) -> &[f32] {
+    pub fn padded(&self, row: usize) -> &[T] {
         &self.values[row * self.stride..][..self.stride]
     }
 
     #[inline(always)]
-    pub fn padded_mut(&mut self, row: usize) -> &mut [f32] {
+    pub fn padded_mut(&mut self, row: usize) -> &mut [T] {
         &mut self.values[row * self.stride..][..self.stride]
     }
 
-    pub fn par_padded_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [f32]> {
+    pub fn par_padded_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [T]> {
         self.values.par_chunks_exact_mut(self.stride)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &[f32]> + Clone {
+    pub fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
         self.values.chunks_exact(self.stride).map(|row| &row[..self.columns])
     }
 
-    pub fn view(&self) -> ArrayView2<'_, f32> {
+    pub fn view(&self) -> ArrayView2<'_, T> {
         let shape = self.shape().strides((self.stride, 1));
         ArrayView2::from_shape(shape, &self.values).expect("the rows fit their storage")
     }
@@ -107,11 +130,39 @@ impl Matrix {
             let row = &blocks[row as usize * stride + first..][..N];
             for block in 0..N {
                 for lane in 0..LANES {
-                    running[block][lane] += weight * row[block][lane];
+                    running[block][lane] += weight * row[block][lane].into();
                 }
             }
         }
         sum.copy_from_slice(&running);
+    }
+}
+
+impl Matrix {
+    pub fn scale(&mut self, factor: f32) {
+        self.values.iter_mut().for_each(|value| *value *= factor);
+    }
+
+    /// Adds `other`, which has the same shape, times `factor`.
+    pub fn add(&mut self, other: &Self, factor: f32) {
+        self.values
+            .iter_mut()
+            .zip(&other.values)
+            .for_each(|(value, other)| *value += factor * other);
+    }
+
+    /// Adds the padded row `amounts`, times `factor`, to each `(row, factor)`.
+    #[inline(always)]
+    pub fn add_outer(&mut self, rows: &[(u32, f32)], amounts: &[f32]) {
+        let (blocks, amounts) =
+            (self.values.as_chunks_mut::<LANES>().0, amounts.as_chunks::<LANES>().0);
+        for &(row, factor) in rows {
+            for (block, amounts) in blocks[row as usize * amounts.len()..].iter_mut().zip(amounts) {
+                *block = array::from_fn(|lane| block[lane] + factor * amounts[lane]);
+                // Without this the compiler vectorises across blocks, with gathers.
+                std::hint::black_box(());
+            }
+        }
     }
 }
 
@@ -125,104 +176,31 @@ impl From<ArrayView2<'_, f32>> for Matrix {
     }
 }
 
-/// The sum of a padded row.
-#[inline(always)]
-pub fn sum(row: &[f32]) -> f32 {
-    total([row], |[value]| value)
-}
-
-/// The squared distance between two padded rows, with each dimension stretched by `scales`.
-#[inline(always)]
-pub fn squared_distance(a: &[f32], b: &[f32], scales: &[f32]) -> f32 {
-    total([a, b, scales], |[a, b, scale]| ((a - b) * scale) * ((a - b) * scale))
-}
-
-#[inline(always)]
-fn total<const N: usize>(rows: [&[f32]; N], term: impl Fn([f32; N]) -> f32) -> f32 {
-    let blocks = rows[0].len() / LANES;
-    let rows: [&[Block]; N] = array::from_fn(|row| &rows[row].as_chunks().0[..blocks]);
-    let mut sums = [0.0; LANES];
-    (0..blocks).for_each(|block| {
-        for (lane, sum) in sums.iter_mut().enumerate() {
-            *sum += term(array::from_fn(|row| rows[row][block][lane]));
-        }
-    });
-    add_lanes(sums)
-}
-
-/// Not inlined: the compiler would otherwise narrow the loop before it to suit these last steps.
-#[inline(never)]
-fn add_lanes(block: Block) -> f32 {
-    let halves: [f32; 8] = array::from_fn(|lane| block[lane] + block[lane + 8]);
-    let quarters: [f32; 4] = array::from_fn(|lane| halves[lane] + halves[lane + 4]);
-    (quarters[0] + quarters[2]) + (quarters[1] + quarters[3])
-}
-
-/// The largest of zero and `combine(a[i], b[i])` over two padded rows.
-#[inline(always)]
-pub fn largest(a: &[f32], b: &[f32], combine: impl Fn(f32, f32) -> f32) -> f32 {
-    let mut best = [0.0f32; LANES];
-    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
-        for lane in 0..LANES {
-            let value = combine(a[lane], b[lane]);
-            best[lane] = if value > best[lane] { value } else { best[lane] };
-        }
-    }
-    // Floats that are not negative sort like their bits, and an integer maximum vectorises.
-    f32::from_bits(best.iter().fold(0, |most, value| most.max(value.to_bits())))
-}
-
-/// The position of the largest value; the first of equals.
-pub fn argmax<T: PartialOrd>(values: impl IntoIterator<Item = T>) -> usize {
-    let best = values
-        .into_iter()
-        .enumerate()
-        .reduce(|best, next| if next.1 > best.1 { next } else { best });
-    best.map_or(0, |(position, _)| position)
-}
-
-/// Turns scores into probabilities, and returns the logarithm of the sum of their exponentials.
-pub fn softmax(scores: &mut [f32]) -> f32 {
-    let most = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-    scores.iter_mut().for_each(|score| *score = (*score - most).exp());
-    let total: f32 = scores.iter().sum();
-    scores.iter_mut().for_each(|score| *score /= total);
-    most + total.ln()
-}
-
-/// A [`Matrix`] as it is saved.
-#[derive(Serialize, Deserialize)]
-struct Unpadded {
-    columns: u32,
-    values: Vec<f32>,
-}
-
-impl From<Matrix> for Unpadded {
-    fn from(matrix: Matrix) -> Self {
-        Self { columns: matrix.columns as u32, values: matrix.iter().flatten().copied().collect() }
+/// Saved without its padding.
+impl<T: Weight> Serialize for Matrix<T> {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        (self.columns as u32, self.iter().collect::<Vec<_>>().concat()).serialize(output)
     }
 }
 
-impl TryFrom<Unpadded> for Matrix {
-    type Error = &'static str;
-
-    fn try_from(Unpadded { columns, values }: Unpadded) -> Result<Self, Self::Error> {
+impl<'de, T: Weight> Deserialize<'de> for Matrix<T> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let (columns, values) = <(u32, Vec<T>)>::deserialize(input)?;
         let columns = columns as usize;
-        let array = ArrayView2::from_shape((values.len() / columns.max(1), columns), &values)
-            .ok()
-            .filter(|array| columns > 0 && array.len() == values.len())
-            .ok_or("a matrix has uneven rows")?;
-        // No training gives weights this large, and below it no sum of them overflows.
-        if !values.iter().all(|value| value.abs() < 1e7) {
-            return Err("a weight is out of range");
+        if columns == 0 || !values.len().is_multiple_of(columns) {
+            return Err(D::Error::custom("a matrix has uneven rows"));
         }
-        Ok(array.into())
+        if !values.iter().fold(true, |all, &value| all & is_sound(value.into())) {
+            return Err(D::Error::custom("a weight is out of range"));
+        }
+        Ok(Self::from_rows(columns, &values.chunks_exact(columns).collect::<Vec<_>>()))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::math::largest;
 
     #[test]
     fn rows_of_every_width_are_summed() {
@@ -243,12 +221,5 @@ mod tests {
                 (3998 + 2 * columns) as f32
             );
         }
-    }
-
-    #[test]
-    fn softmax_survives_huge_scores() {
-        let mut scores = [1000.0, 1000.0, -1000.0];
-        softmax(&mut scores);
-        assert_eq!(scores, [0.5, 0.5, 0.0]);
     }
 }

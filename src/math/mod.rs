@@ -3,9 +3,11 @@
 mod cholesky;
 mod dense;
 mod random;
+mod rows;
 mod sparse;
 
 pub use cholesky::Cholesky;
-pub use dense::{Matrix, argmax, largest, softmax, squared_distance, sum, vectorised};
+pub use dense::{Matrix, Weight, is_sound, vectorised};
 pub use random::{Random, stream};
+pub use rows::{argmax, dot, largest, softmax, squared_distance, sum};
 pub use sparse::Ragged;

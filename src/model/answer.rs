@@ -3,6 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::call::Span;
 use crate::views::RoleSource;
 
 /// A call's theme, and the arithmetic behind it: `baseline` plus the `contributions` equals the
@@ -39,6 +40,8 @@ pub struct Answer<'a> {
 pub enum Abstention {
     /// The call has no words.
     NoSpeech,
+    /// Too few of its words are known: it is in another language, or about something else.
+    UnfamiliarWords,
     /// The best theme is not likely enough.
     LowConfidence,
 }
@@ -63,6 +66,20 @@ pub struct Contribution<'a> {
     pub score: f32,
     /// The size of `score` as a share of all views' sizes, from 0 to 1.
     pub share: f32,
+    /// With `explain`, the view's strongest features, for or against the theme.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Vec<Evidence>>,
+}
+
+/// One feature's part in a contribution.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Evidence {
+    /// A word or pair, a run of turns, a range of a measure, or an entity's `type` or `type=value`.
+    pub feature: String,
+    /// What it adds to the view's score.
+    pub score: f32,
+    /// Where the call has it, up to 50 times. Turn patterns and timings have no text to point at.
+    pub spans: Vec<Span>,
 }
 
 /// What was read from a call.
@@ -74,6 +91,8 @@ pub struct Input {
     pub turns: usize,
     /// How many words it has.
     pub words: usize,
+    /// The share of those words that the model does not know.
+    pub unknown_words: f32,
     /// How the roles were settled.
     pub roles: RoleSource,
 }

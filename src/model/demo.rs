@@ -3,8 +3,9 @@
 use super::{Model, ModelError};
 
 /// The default comes first.
-const DEMOS: [(&str, &[u8]); 2] = [
+const DEMOS: [(&str, &[u8]); 3] = [
     ("transit", include_bytes!("../../models/transit.bin")),
+    ("transit-mumbo", include_bytes!("../../models/transit-mumbo.bin")),
     ("transit-sgmm", include_bytes!("../../models/transit-sgmm.bin")),
 ];
 

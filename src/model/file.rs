@@ -155,6 +155,6 @@ impl Saved {
     fn is_sound(&self) -> bool {
         self.themes.len() >= 2
             && self.views.is_sound()
-            && self.learner.fits(self.views.shape(), self.themes.len())
+            && self.fusion.fits(self.views.shape(), self.themes.len())
     }
 }

@@ -2,6 +2,8 @@
 
 mod answer;
 mod demo;
+mod explain;
+mod familiarity;
 mod file;
 mod predict;
 mod summary;
@@ -10,14 +12,16 @@ mod train;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::answer::{Abstention, Answer, Contribution, Input, ThemeScore};
+pub use self::answer::{Abstention, Answer, Contribution, Evidence, Input, ThemeScore};
+use self::familiarity::Familiarity;
 pub use self::file::ModelError;
 pub use self::predict::Options;
-pub use self::summary::{Summary, ThemeSummary, ViewChoice};
+pub use self::summary::{MemberSummary, Summary, ThemeSummary, ViewChoice};
 pub use self::topics::{Projection, Projections, SpaceSummary, TopicsError};
-pub use self::train::{Method, Settings, TrainError};
+pub use self::train::{Settings, TrainError, labels};
 use crate::call::{Call, InvalidCall};
-use crate::learners::Learner;
+use crate::features::View;
+use crate::learners::fusion::{Fusion, HeldOut};
 use crate::views::{CallViews, Views};
 
 /// A trained classifier. It is read-only, so threads can share one.
@@ -25,7 +29,8 @@ use crate::views::{CallViews, Views};
 pub struct Model {
     name: String,
     version: String,
-    view_names: Vec<String>,
+    /// The name of each contribution, and which of the five views it is, if any.
+    views: Vec<(String, Option<View>)>,
     saved: Saved,
 }
 
@@ -35,7 +40,9 @@ struct Saved {
     themes: Vec<Theme>,
     seed: u64,
     views: Views,
-    learner: Learner,
+    fusion: Fusion,
+    held_out: HeldOut,
+    familiarity: Familiarity,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,7 +57,7 @@ impl Model {
         Self {
             name: name.into(),
             version: format!("{checksum:08x}"),
-            view_names: saved.learner.views(),
+            views: saved.fusion.views(),
             saved,
         }
     }

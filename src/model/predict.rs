@@ -1,7 +1,8 @@
 //! Which theme does a call have?
 
-use super::Model;
 use super::answer::{Abstention, Answer, Contribution, Input, ThemeScore};
+use super::familiarity::unknown_share;
+use super::{Model, Saved};
 use crate::call::{Call, InvalidCall};
 use crate::learners::{BadSetting, Scores};
 use crate::math::softmax;
@@ -16,13 +17,15 @@ const NO_ROLES: &str =
 pub struct Options {
     /// How many themes to list; at least one is.
     pub top: usize,
-    /// Abstain below this confidence.
+    /// Give the evidence behind each contribution.
+    pub explain: bool,
+    /// Abstain below this confidence, rather than below the one that training chose.
     pub min_confidence: Option<f32>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { top: 3, min_confidence: None }
+        Self { top: 3, explain: false, min_confidence: None }
     }
 }
 
@@ -57,6 +60,7 @@ impl Model {
                 format: "calltheme",
                 turns: call.turns.len(),
                 words: dialogue.words,
+                unknown_words: 0.0,
                 roles: dialogue.roles,
             },
             warnings: Vec::new(),
@@ -66,21 +70,29 @@ impl Model {
         }
 
         let features = self.saved.views.features(&dialogue);
-        let mut scores = self.saved.learner.score(&features);
-        scores.centre();
+        let Saved { fusion, held_out, familiarity, .. } = &self.saved;
+        let verdict = fusion.score(&features);
         let best;
-        (best, answer.themes) = self.rank(&scores.totals(), options.top);
-        (answer.baseline, answer.contributions) = self.split(&scores, best);
+        (best, answer.themes) = self.rank(&verdict.totals, options.top);
+        (answer.baseline, answer.contributions) = self.split(&verdict.scores, best);
+        if options.explain {
+            self.attach_evidence(
+                &dialogue,
+                &fusion.clues(&features, &verdict, best),
+                &mut answer.contributions,
+            );
+        }
         answer.confidence = answer.themes[0].probability;
-        answer.abstained = options
-            .min_confidence
-            .is_some_and(|least| answer.confidence < least)
-            .then_some(Abstention::LowConfidence);
+        answer.input.unknown_words = unknown_share(&features);
+        answer.abstained = if familiarity.admits(&features) {
+            let least = options.min_confidence.unwrap_or(held_out.min_confidence);
+            (answer.confidence < least).then_some(Abstention::LowConfidence)
+        } else {
+            Some(Abstention::UnfamiliarWords)
+        };
         answer.theme = answer.abstained.is_none().then_some(answer.themes[0].theme);
 
-        if !features.has_times()
-            && self.saved.learner.mumbo().is_some_and(|mumbo| mumbo.leans_on_times())
-        {
+        if !features.has_times() && fusion.members[0].learner.leans_on_times() {
             answer.warnings.push(NO_TIMES);
         }
         if dialogue.roles == RoleSource::Unknown {
@@ -113,9 +125,13 @@ impl Model {
     fn split(&self, scores: &Scores, theme: usize) -> (f32, Vec<Contribution<'_>>) {
         let parts = scores.parts.iter().skip(1).map(|part| part[theme]);
         let size = parts.clone().map(f32::abs).sum::<f32>().max(f32::MIN_POSITIVE);
-        let views = self.view_names.iter().zip(parts);
-        let contributions =
-            views.map(|(view, score)| Contribution { view, score, share: score.abs() / size });
+        let views = self.views.iter().map(|view| &view.0).zip(parts);
+        let contributions = views.map(|(view, score)| Contribution {
+            view,
+            score,
+            share: score.abs() / size,
+            evidence: None,
+        });
         (scores.parts.row(0)[theme], contributions.collect())
     }
 }

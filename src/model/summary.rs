@@ -4,9 +4,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::{Method, Model, Saved, SpaceSummary};
+use super::{Model, Saved, SpaceSummary};
 use crate::features::View;
-use crate::learners::Learner;
+use crate::learners::{Learner, Method};
 use crate::math::argmax;
 
 const STRONGEST_WORDS: usize = 8;
@@ -27,6 +27,14 @@ pub struct Summary {
     pub calls: u64,
     /// How many words it knows.
     pub words: usize,
+    /// How many of those calls were also tried on a model trained without them.
+    pub held_out_calls: u32,
+    /// The share of held-out calls that got the right theme; null if there were none.
+    pub cross_validated_accuracy: Option<f64>,
+    /// The confidence below which it abstains.
+    pub min_confidence: f32,
+    /// Its learners. The first answers alone unless the call is close.
+    pub members: Vec<MemberSummary>,
     /// The views that contribute to its answers.
     pub views: Vec<String>,
     /// How often boosting chose each view (table 4 of the MuMBo paper).
@@ -37,6 +45,17 @@ pub struct Summary {
     pub space: Option<SpaceSummary>,
     /// Its themes, in alphabetical order.
     pub themes: Vec<ThemeSummary>,
+}
+
+/// One learner in a model.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct MemberSummary {
+    /// Which learner it is.
+    pub method: Method,
+    /// What its scores are multiplied by. A member with no weight is not in the file.
+    pub weight: f32,
+    /// The share of held-out calls on which it was consulted.
+    pub consulted: f64,
 }
 
 /// How often boosting chose one view.
@@ -62,10 +81,11 @@ pub struct ThemeSummary {
 impl Model {
     /// Describes the model.
     pub fn summary(&self) -> Summary {
-        let Saved { themes, seed, views, learner, .. } = &self.saved;
+        let Saved { themes, seed, views, fusion, held_out, .. } = &self.saved;
         let mut settings = json!({ "seed": seed });
         let mut views_chosen = Vec::new();
-        if let Some(mumbo) = learner.mumbo() {
+        let sgmm = fusion.learners().find_map(Learner::sgmm);
+        if let Some(mumbo) = fusion.learners().find_map(Learner::mumbo) {
             settings["mumbo"] = json!(mumbo.params);
             views_chosen.extend(
                 View::ALL.map(|view| ViewChoice {
@@ -74,26 +94,45 @@ impl Model {
                 }),
             );
         }
-        if let Some(sgmm) = learner.sgmm() {
+        if let Some(sgmm) = sgmm {
             settings["sgmm"] = json!(sgmm.params);
         }
         let described =
             themes.iter().zip(self.strongest_words()).map(|(theme, strongest_words)| {
                 ThemeSummary { theme: theme.name.to_string(), calls: theme.calls, strongest_words }
             });
+        let share =
+            |calls: u32| (held_out.calls > 0).then(|| f64::from(calls) / f64::from(held_out.calls));
+        let methods = if fusion.method == Method::Fusion {
+            &[Method::Linear, Method::Mumbo, Method::Sgmm][..]
+        } else {
+            &[fusion.method]
+        };
+        let members = methods.iter().map(|&method| {
+            let (weight, consulted) =
+                match fusion.learners().position(|learner| learner.method() == method) {
+                    Some(at) => (
+                        fusion.members[at].weight,
+                        share(held_out.close).filter(|_| at > 0).unwrap_or(1.0),
+                    ),
+                    None => (0.0, 0.0),
+                };
+            MemberSummary { method, weight, consulted }
+        });
         Summary {
+            held_out_calls: held_out.calls,
+            cross_validated_accuracy: share(held_out.right),
+            min_confidence: held_out.min_confidence,
+            members: members.collect(),
             name: self.name.clone(),
             version: self.version.clone(),
-            method: match learner {
-                Learner::Mumbo(_) => Method::Mumbo,
-                Learner::Sgmm(_) => Method::Sgmm,
-            },
+            method: fusion.method,
             settings,
             calls: themes.iter().map(|theme| u64::from(theme.calls)).sum(),
             words: views.shape().words,
-            views: self.view_names.clone(),
+            views: self.views.iter().map(|view| view.0.clone()).collect(),
             views_chosen,
-            keywords: learner.sgmm().map(|sgmm| self.terms(sgmm.keywords())).unwrap_or_default(),
+            keywords: sgmm.map(|sgmm| self.terms(sgmm.keywords())).unwrap_or_default(),
             space: self.space(None).ok(),
             themes: described.collect(),
         }
@@ -101,7 +140,7 @@ impl Model {
 
     fn strongest_words(&self) -> Vec<Vec<String>> {
         let mut strongest = vec![Vec::<(u32, f32)>::new(); self.saved.themes.len()];
-        self.saved.learner.terms(&mut |term, row| {
+        self.saved.fusion.members[0].learner.terms(self.saved.views.shape(), &mut |term, row| {
             let mean = row.iter().sum::<f32>() / row.len() as f32;
             let theme = argmax(row);
             strongest[theme].push((term, row[theme] - mean));

@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 
 use super::Model;
 use crate::call::{Call, InvalidCall};
+use crate::learners::Learner;
 use crate::learners::sgmm::Sgmm;
 
 const TOP_WORDS: usize = 8;
@@ -89,7 +90,11 @@ impl Model {
     }
 
     fn sgmm(&self) -> Result<&Sgmm, TopicsError> {
-        self.saved.learner.sgmm().ok_or_else(|| TopicsError::NoSpaces { model: self.name.clone() })
+        self.saved
+            .fusion
+            .learners()
+            .find_map(Learner::sgmm)
+            .ok_or_else(|| TopicsError::NoSpaces { model: self.name.clone() })
     }
 }
 

@@ -3,31 +3,22 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use serde::Serialize;
-use utoipa::ToSchema;
 
+use super::familiarity::Familiarity;
 use super::{Model, ModelError, Saved, Theme, file};
-use crate::call::{Call, InvalidCall};
+use crate::call::{Call, InvalidCall, Turn};
 use crate::features::Features;
+use crate::learners::folds::Folds;
+use crate::learners::fusion::Params;
 use crate::learners::mumbo::MumboParams;
-use crate::learners::sgmm::{SgmmParams, Topics};
-use crate::learners::{BadSetting, Cost, Examples, Learner};
+use crate::learners::sgmm::SgmmParams;
+use crate::learners::{BadSetting, Cost, Examples, Method};
+use crate::math::stream;
 use crate::progress::Progress;
 use crate::views::{Gazetteer, Views};
 
 /// Far above any call centre's list; reaching it means that the labels are really ids.
 const MOST_THEMES: usize = 5000;
-
-/// A way of learning themes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
-pub enum Method {
-    /// Multiview boosting over the five views
-    #[default]
-    Mumbo,
-    /// Subspace Gaussian mixtures over many LDA topic spaces
-    Sgmm,
-}
 
 /// How to train.
 #[derive(Clone, Debug, Default)]
@@ -38,9 +29,9 @@ pub struct Settings {
     pub seed: u64,
     /// Names for the entity view to look for. They are stored in the model.
     pub gazetteer: Gazetteer,
-    /// Settings for [`Method::Mumbo`].
+    /// Settings for MuMBo, alone or in a fusion.
     pub mumbo: MumboParams,
-    /// Settings for [`Method::Sgmm`].
+    /// Settings for the SGMM, alone or in a fusion.
     pub sgmm: SgmmParams,
     /// More calls for the topic spaces and the background mixture. Their themes are not read.
     pub unlabelled: Vec<Call>,
@@ -68,7 +59,7 @@ pub enum TrainError {
     UnlabelledUnused,
     #[error(
         "these settings need about {:.1} GB of {what}, and the limit is {:.1} GB: \
-         lower spaces, topics, keywords, gaussians or rank",
+         use fewer themes, or lower spaces, topics, keywords, gaussians or rank",
         needed / 1e9,
         limit / 1e9
     )]
@@ -88,7 +79,9 @@ impl Model {
     ) -> Result<Self, TrainError> {
         settings.mumbo.check()?;
         settings.sgmm.check()?;
-        if settings.method != Method::Sgmm && !settings.unlabelled.is_empty() {
+        if matches!(settings.method, Method::Linear | Method::Mumbo)
+            && !settings.unlabelled.is_empty()
+        {
             return Err(TrainError::UnlabelledUnused);
         }
         let (themes, labels) = label(calls)?;
@@ -104,20 +97,40 @@ impl Model {
         if features.iter().all(|call| call.words.is_empty()) {
             return Err(TrainError::NoWords);
         }
-        let examples = Examples::new(&features, labels, themes.len(), views.shape());
-        let learner = match settings.method {
-            Method::Mumbo => Learner::Mumbo(settings.mumbo.fit(&examples, progress).into()),
-            Method::Sgmm => {
-                afford(settings.sgmm.cost(&examples))?;
-                let topics = Topics::fit(&settings.sgmm, &examples, settings.seed, progress);
-                progress.begin("fitting the mixtures", 0);
-                Learner::Sgmm(settings.sgmm.fit(&topics, &examples, settings.seed).into())
-            }
+        let names: Vec<Features> =
+            themes.iter().map(|theme| views.features(&views.read(&spoken(&theme.name)))).collect();
+        let (labelled, unlabelled) = features.split_at(labels.len());
+        let examples = Examples {
+            calls: labelled.iter().collect(),
+            labels,
+            unlabelled,
+            names: &names,
+            spellings: &views.spellings(),
+            themes: themes.len(),
+            shape: views.shape(),
         };
+        let Settings { method, seed, ref mumbo, ref sgmm, .. } = *settings;
+        let params = Params { method, mumbo, sgmm, seed };
+        afford(params.cost(&examples))?;
 
-        let saved = Saved { themes, seed: settings.seed, views, learner };
+        // Only a fusion has members to weigh against each other on misheard speech.
+        let mishearing = (method == Method::Fusion).then(|| views.mishearing());
+        let folds = Folds::new(&examples.labels, params.trials(), seed, |call| {
+            let (mishearing, mut dialogue) = (mishearing.as_ref()?, views.read(calls[call]));
+            mishearing.apply(&mut dialogue, &mut stream(seed, call));
+            Some(views.features(&dialogue))
+        });
+        let (fusion, held_out) = params.fit(&examples, &folds, progress);
+
+        let familiarity = Familiarity::fit(&features, views.shape().words);
+        let saved = Saved { themes, seed, views, fusion, held_out, familiarity };
         Ok(Self::new("model", file::checksum(&saved)?, saved))
     }
+}
+
+/// A theme's name as a call, since a name such as `lost_card` is the purest example of its theme.
+fn spoken(name: &str) -> Call {
+    Call { turns: vec![Turn::new("customer", name)], ..Call::default() }
 }
 
 /// Refuses, before any long work, what would not fit in a model file or in this machine.
@@ -135,6 +148,11 @@ fn afford(cost: Cost) -> Result<(), TrainError> {
         }
     }
     Ok(())
+}
+
+/// Each call's theme, as a number.
+pub fn labels(calls: &[Call]) -> Result<Vec<u32>, TrainError> {
+    Ok(label(calls)?.1)
 }
 
 /// The themes in alphabetical order, and each call's number among them.

@@ -1,9 +1,11 @@
 //! Which words does a text hold, and where?
 
 mod fold;
+mod grams;
 mod private;
 mod tokenize;
 
+pub use grams::spelling;
 pub use tokenize::{Kind, folded_phrase, tokenize};
 
 /// Distinct strings, numbered in the order they were added.

@@ -2,6 +2,8 @@
 //!
 //! Each mention gives two features: its type (`location`) and its value (`location=bastille`).
 
+use std::ops::Range;
+
 use super::dialogue::{Dialogue, Segment, Token};
 use super::gazetteer::Phrases;
 use super::rules::{self, Cue};
@@ -11,9 +13,30 @@ pub struct Mention<'a> {
     pub kind: &'a str,
     /// Folded words; `None` where they would identify the caller.
     pub value: Option<&'a str>,
+    pub segment: &'a Segment,
+    /// Its tokens within the segment; `None` for an entity that was given on the turn.
+    found_at: Option<Range<usize>>,
 }
 
 impl Mention<'_> {
+    pub fn is_named(&self, name: &str) -> bool {
+        name.split_once('=').map_or(name == self.kind, |(kind, value)| {
+            kind == self.kind && Some(value) == self.value
+        })
+    }
+
+    /// Its tokens within the segment, if the turn's text has them.
+    pub fn tokens(&self, dialogue: &Dialogue) -> Option<Range<usize>> {
+        self.found_at.clone().or_else(|| {
+            let words: Vec<_> = self.value?.split(' ').map(Some).collect();
+            let is_it = |tokens: &[Token]| {
+                tokens.iter().map(|token| dialogue.word(token)).eq(words.iter().copied())
+            };
+            let at = dialogue.tokens_of(self.segment).windows(words.len()).position(is_it)?;
+            Some(at..at + words.len())
+        })
+    }
+
     /// Visits the names of this mention's features.
     pub fn names(&self, buffer: &mut String, mut visit: impl FnMut(&str)) {
         visit(self.kind);
@@ -36,11 +59,17 @@ pub fn mentions(dialogue: &Dialogue, phrases: &Phrases, mut visit: impl FnMut(Me
         for entity in &dialogue.turn_of(segment).entities {
             let kind = folded_type(&entity.kind);
             let value = folded_phrase(&entity.text);
-            visit(Mention { kind: kind.as_deref().unwrap_or("entity"), value: value.as_deref() });
+            visit(Mention {
+                kind: kind.as_deref().unwrap_or("entity"),
+                value: value.as_deref(),
+                segment,
+                found_at: None,
+            });
         }
-        found_in(dialogue, segment, phrases, |kind, tokens| {
+        found_in(dialogue, segment, phrases, |kind, found_at| {
+            let tokens = &dialogue.tokens_of(segment)[found_at.clone()];
             let value = joined(dialogue, tokens, &mut buffer).filter(|_| kind != rules::REFERENCE);
-            visit(Mention { kind, value });
+            visit(Mention { kind, value, segment, found_at: Some(found_at) });
         });
     }
 }
@@ -49,18 +78,19 @@ fn found_in(
     dialogue: &Dialogue,
     segment: &Segment,
     phrases: &Phrases,
-    mut visit: impl FnMut(&str, &[Token]),
+    mut visit: impl FnMut(&str, Range<usize>),
 ) {
     let mut rest = dialogue.tokens_of(segment);
     while let Some(skipped) =
         rest.iter().position(|token| token.cue != Cue::None || !phrases.is_empty())
     {
         rest = &rest[skipped..];
+        let at = segment.tokens.len() - rest.len();
         let length = if let Some((kinds, length)) = phrases.find(rest) {
-            kinds.for_each(|kind| visit(kind, &rest[..length]));
+            kinds.for_each(|kind| visit(kind, at..at + length));
             length
         } else if let Some((kind, length)) = rules::find(rest, &dialogue.turn_of(segment).text) {
-            visit(kind, &rest[..length]);
+            visit(kind, at..at + length);
             length
         } else {
             1

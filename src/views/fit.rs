@@ -16,6 +16,8 @@ use crate::text::{self, Kind, Lexicon};
 
 /// What only one call says may identify its caller, so it is never stored.
 const FEWEST_CALLS: u32 = 2;
+/// Pairs beyond the commonest this many add size and no accuracy.
+const MOST_PAIRS: usize = 1 << 17;
 
 impl Views {
     pub fn fit(calls: &[&Call], gazetteer: &Gazetteer) -> Self {
@@ -41,6 +43,8 @@ impl Views {
                 .flat_map(|segment| words::neighbours(dialogue.tokens_of(segment)));
             pairs.filter(|pair| pair[0] < known && pair[1] < known).for_each(seen);
         });
+        views.pairs.truncate(MOST_PAIRS);
+        views.pairs.shrink_to_fit();
         views.entities = shared(calls, |call, seen| {
             let mut buffer = String::new();
             entities::mentions(&views.read(call), &views.phrases, |mention| {

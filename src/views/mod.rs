@@ -8,6 +8,8 @@ mod dialogue;
 mod entities;
 mod fit;
 mod gazetteer;
+mod locate;
+mod mishear;
 mod quantiles;
 mod roles;
 mod rules;
@@ -22,12 +24,14 @@ pub use self::describe::{CallViews, Timing};
 pub use self::dialogue::Dialogue;
 use self::gazetteer::Phrases;
 pub use self::gazetteer::{Gazetteer, GazetteerError};
+use self::mishear::Mishearing;
 use self::quantiles::Quantiles;
 pub use self::roles::RoleSource;
 use self::vocabulary::Vocabulary;
 use self::words::Pairs;
 use crate::call::Call;
 use crate::features::{Features, MEASURE_WIDTH, MEASURES, Shape};
+use crate::math::Ragged;
 use crate::text::Lexicon;
 
 /// The vocabularies and class edges that turn any call into [`Features`].
@@ -47,15 +51,23 @@ impl Views {
     }
 
     pub fn features(&self, dialogue: &Dialogue) -> Features {
-        let (words, pairs) = words::terms(dialogue, &self.pairs);
         let exchanges = turn_taking::exchanges(dialogue);
-        let mut features = Features { words, pairs, ..Features::default() };
+        let mut features = words::features(dialogue, &self.pairs);
         if let Some(timing) = timing::measure(dialogue, &exchanges) {
             features.turn_taking = turn_taking::features(&exchanges, &self.turn_lengths);
             features.timing = timing::features(timing, &self.measures);
         }
         features.entities = entities::features(dialogue, &self.phrases, &self.entities);
         features
+    }
+
+    /// The gram keys of each known word.
+    pub fn spellings(&self) -> Ragged<u32> {
+        words::spellings(&self.vocabulary)
+    }
+
+    pub fn mishearing(&self) -> Mishearing {
+        Mishearing::new(&self.vocabulary)
     }
 
     pub fn shape(&self) -> Shape {

@@ -28,6 +28,12 @@ impl Quantiles {
         self.edges.len() + 1
     }
 
+    /// The bounds of a class, if there is such a class.
+    pub fn range(&self, class: usize) -> Option<[Option<f32>; 2]> {
+        let edge = |at: Option<usize>| self.edges.get(at?).copied();
+        (class < self.classes()).then(|| [edge(class.checked_sub(1)), edge(Some(class))])
+    }
+
     pub fn class(&self, value: f32) -> usize {
         self.edges.iter().filter(|&&edge| value > edge).count()
     }

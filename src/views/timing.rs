@@ -50,3 +50,22 @@ pub fn features(measures: Measures, ranges: &[Quantiles; MEASURES]) -> Vec<u32> 
     };
     (0..MEASURES).map(|measure| (measure * MEASURE_WIDTH + class(measure)) as u32).collect()
 }
+
+/// A measure and the range that it fell in: `call_length 45.20 to 60.05`.
+pub fn name(measure: usize, range: Option<[Option<f32>; 2]>) -> String {
+    let name = [
+        "call_length",
+        "mean_turn_length",
+        "customer_share",
+        "agent_share",
+        "customer_rate",
+        "agent_rate",
+    ][measure];
+    match range {
+        Some([Some(low), Some(high)]) => format!("{name} {low:.2} to {high:.2}"),
+        Some([Some(low), None]) => format!("{name} over {low:.2}"),
+        Some([None, Some(high)]) => format!("{name} up to {high:.2}"),
+        Some([None, None]) => name.into(),
+        None => format!("{name} missing"),
+    }
+}

@@ -58,34 +58,27 @@ pub fn features(exchanges: &[Exchange], lengths: &Quantiles) -> Vec<u32> {
     let mut seen = [false; FEATURES];
     let mut features = Vec::with_capacity((1 + LONGEST_RUN * exchanges.len()).min(FEATURES));
     features.push(TIMED);
-    runs(exchanges, lengths, |id, _| {
-        if !std::mem::replace(&mut seen[id as usize], true) {
-            features.push(id);
-        }
-    });
-    features
-}
-
-/// Visits each run's id and the exchanges it covers. A turn of unknown length breaks a run.
-fn runs(
-    exchanges: &[Exchange],
-    lengths: &Quantiles,
-    mut visit: impl FnMut(u32, std::ops::Range<usize>),
-) {
     let (mut recent, mut known) = (0, 0);
-    for (at, exchange) in exchanges.iter().enumerate() {
+    for exchange in exchanges {
+        // A turn of unknown length breaks a run.
         (recent, known) = match symbol(exchange, lengths) {
             Some(symbol) => ((recent * BASE + symbol) % FEATURES as u32, known + 1),
             None => (0, 0),
         };
-        for length in (1..=LONGEST_RUN).filter(|&length| length <= known) {
-            visit(recent % BASE.pow(length as u32), at + 1 - length..at + 1);
+        for id in [recent % BASE, recent % BASE.pow(2), recent].into_iter().take(known) {
+            if !std::mem::replace(&mut seen[id as usize], true) {
+                features.push(id);
+            }
         }
     }
+    features
 }
 
 /// A run as the paper writes it: `O1 U4 O2`.
 pub fn name(id: u32) -> String {
+    if id == TIMED {
+        return "has times".into();
+    }
     let digits = (0..LONGEST_RUN as u32).rev().map(|place| id / BASE.pow(place) % BASE);
     let symbols = digits.filter_map(|digit| (digit as usize).checked_sub(1));
     let names =

@@ -13,6 +13,8 @@ fn train_then_inspect_classify_and_evaluate() {
         &model,
         "--method",
         "mumbo",
+        "--weak-learner",
+        "stump",
         "--rounds",
         "400",
         "--entities",

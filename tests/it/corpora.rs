@@ -5,7 +5,7 @@ use std::fs::File;
 
 use calltheme::{Call, Method, Model, read_calls};
 
-use crate::support::{Scratch, Server, json_lines, succeed, train};
+use crate::support::{Scratch, Server, json_lines, stumps, succeed, train, with};
 
 fn path(corpus: &str, split: &str) -> String {
     let folder = std::env::var("CALLTHEME_CORPORA").expect("set CALLTHEME_CORPORA");
@@ -25,7 +25,7 @@ fn assert_error(model: &Model, corpus: &str, split: &str, most: f64) {
 #[ignore = "needs CALLTHEME_CORPORA"]
 fn stumps_match_the_reference() {
     for (corpus, most) in [("switchboard-minute", 61.4), ("airline", 73.1), ("star", 6.5)] {
-        assert_error(&train(&calls(corpus, "train"), Method::Mumbo), corpus, "test", most);
+        assert_error(&train(&calls(corpus, "train"), stumps()), corpus, "test", most);
     }
 }
 
@@ -34,7 +34,7 @@ fn stumps_match_the_reference() {
 fn the_server_and_the_command_agree_on_whole_calls() {
     let scratch = Scratch::new();
     let model = scratch.path("switchboard.bin");
-    succeed(&["train", &path("switchboard", "train"), "-o", &model]);
+    succeed(&["train", &path("switchboard", "train"), "-o", &model, "--method", "mumbo"]);
     let expected = json_lines(&succeed(&["classify", "-m", &model, &path("switchboard", "test")]));
     let server = Server::start(&["--models", &model]);
     let post = |call| server.post("/v1/classify", serde_json::to_vec(call).unwrap()).json();
@@ -49,6 +49,46 @@ fn the_sgmm_meets_its_targets() {
     for (corpus, most) in
         [("switchboard-minute", 11.0), ("switchboard", 10.0), ("airline", 54.0), ("star", 1.5)]
     {
-        assert_error(&train(&calls(corpus, "train"), Method::Sgmm), corpus, "test", most);
+        assert_error(&train(&calls(corpus, "train"), with(Method::Sgmm)), corpus, "test", most);
     }
+}
+
+#[test]
+#[ignore = "needs CALLTHEME_CORPORA"]
+fn the_default_beats_scikit_learn_and_is_calibrated() {
+    // Each bound is a little above today's error, and below scikit-learn's.
+    for (corpus, splits) in [
+        ("switchboard", &[("test", 3.0, 0.04), ("test-noisy", 6.5, 0.08)][..]),
+        ("switchboard-minute", &[("test", 3.6, 0.04), ("test-noisy", 14.5, 0.08)]),
+        ("airline", &[("test", 48.0, 0.12)]),
+        ("banking77", &[("test", 8.5, 0.04)]),
+    ] {
+        let model = train(&calls(corpus, "train"), with(Method::Fusion));
+        for &(split, error, calibration) in splits {
+            assert_error(&model, corpus, split, error);
+            assert!(
+                model.evaluate(&calls(corpus, split)).unwrap().calibration_error <= calibration
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs CALLTHEME_CORPORA"]
+fn mumbo_with_linear_learners_meets_its_targets() {
+    let model = train(&calls("switchboard-minute", "train"), with(Method::Mumbo));
+    assert_error(&model, "switchboard-minute", "test", 8.0);
+    assert_error(&model, "switchboard-minute", "test-noisy", 24.0);
+}
+
+#[test]
+#[ignore = "needs CALLTHEME_CORPORA"]
+fn a_model_abstains_outside_its_field() {
+    let model = train(&calls("star", "train"), with(Method::Fusion));
+    assert_error(&model, "star", "test", 0.3);
+    let [own, other] = ["star", "switchboard-minute"].map(|corpus| {
+        let evaluation = model.evaluate(&calls(corpus, "test")).unwrap();
+        evaluation.abstained as f64 / evaluation.calls as f64
+    });
+    assert!(own <= 0.03 && other >= 0.9, "{own} {other}");
 }

@@ -4,7 +4,7 @@ use calltheme::{Abstention, Call, Entity, Method, Model, Options, Turn};
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 
-use crate::support::{METHODS, MODELS, SAMPLES, any_call, said, seeded, train};
+use crate::support::{MODELS, SAMPLES, any_call, every_method, said, seeded, stumps, train, with};
 
 proptest! {
     #![proptest_config(seeded(200))]
@@ -35,12 +35,12 @@ fn saving_and_loading_changes_no_answer() {
 
 #[test]
 fn one_and_two_threads_give_the_same_bytes() {
-    for method in METHODS {
+    for settings in every_method() {
         let [one, two] = [1, 2].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| train(&SAMPLES, method)).to_bytes().unwrap()
+            pool.install(|| train(&SAMPLES, settings.clone())).to_bytes().unwrap()
         });
-        assert!(one == two, "{method:?}");
+        assert!(one == two, "{:?}", settings.method);
     }
 }
 
@@ -81,9 +81,13 @@ fn planted(view: &str, seed: u64) -> Vec<Call> {
 }
 
 #[test]
-fn mumbo_uses_a_weak_view_when_only_it_separates_the_themes() {
-    for view in ["turn_taking", "timing", "entities"] {
-        let model = train(&planted(view, 1), Method::Mumbo);
+fn a_weak_view_is_used_when_only_it_separates_the_themes() {
+    let views = ["turn_taking", "timing", "entities"];
+    let methods = [stumps(), with(Method::Mumbo), with(Method::Linear)];
+    for (view, settings) in
+        views.into_iter().flat_map(|view| methods.clone().map(|settings| (view, settings)))
+    {
+        let model = train(&planted(view, 1), settings);
         for call in planted(view, 2) {
             let answer = model.classify(&call, &Options::default()).unwrap();
             assert_eq!(answer.theme, call.theme.as_deref(), "{view}");
@@ -96,7 +100,7 @@ fn mumbo_uses_a_weak_view_when_only_it_separates_the_themes() {
 
 #[test]
 fn a_call_without_times_gets_nothing_from_them_and_a_warning() {
-    let model = train(&planted("timing", 1), Method::Mumbo);
+    let model = train(&planted("timing", 1), stumps());
     let call = said("aa bb");
     let answer = model.classify(&call, &Options::default()).unwrap();
     assert_eq!([answer.contributions[2].score, answer.contributions[3].score], [0.0; 2]);

@@ -2,6 +2,7 @@
 
 mod cli;
 mod corpora;
+mod default_model;
 mod formats;
 mod http;
 mod learners;

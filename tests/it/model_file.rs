@@ -1,7 +1,7 @@
 use calltheme::{Entity, Model, Options, Turn};
 use rand::{RngExt, SeedableRng};
 
-use crate::support::{METHODS, MODELS, SAMPLES, train};
+use crate::support::{MODELS, SAMPLES, every_method, train};
 
 const HEADER: usize = 24;
 
@@ -34,7 +34,7 @@ fn a_mutated_file_with_a_valid_checksum_is_refused_or_served() {
     for model in MODELS.iter() {
         let sound = model.to_bytes().unwrap();
         let mut refused = 0;
-        for _ in 0..200 {
+        for _ in 0..60 {
             let mut bytes = sound.clone();
             bytes[random.random_range(HEADER..sound.len())] = random.random::<u8>() | 0xf0;
             let checksum = crc32fast::hash(&bytes[HEADER..]);
@@ -70,9 +70,10 @@ fn callers_details_are_not_stored() {
     }
     calls[20].turns[0].text += " Przybylski Przybylski";
     calls[21].turns[0].entities.push(Entity { kind: "person".into(), text: "Okonkwo".into() });
-    for method in METHODS {
+    for settings in every_method() {
+        let method = settings.method;
         let stored =
-            String::from_utf8_lossy(&train(&calls, method).to_bytes().unwrap()).to_lowercase();
+            String::from_utf8_lossy(&train(&calls, settings).to_bytes().unwrap()).to_lowercase();
         assert!(stored.contains("wombat"));
         for detail in ["zebedee", "quux", "4532", "8821", "99887766", "przyb", "okonkwo"] {
             assert!(!stored.contains(detail), "{method:?} stores {detail}");

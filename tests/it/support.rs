@@ -5,24 +5,48 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 
-use calltheme::{Call, Method, Model, Settings, Turn, read_calls};
+use calltheme::{
+    Call, Method, Model, MumboParams, Settings, SgmmParams, Turn, WeakLearner, read_calls,
+};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
 pub const ENGLISH: &str = "examples/transit-en.jsonl";
 pub const CALL: &str = include_str!("../../examples/call.json");
-pub const METHODS: [Method; 2] = [Method::Mumbo, Method::Sgmm];
 
 pub static SAMPLES: LazyLock<Vec<Call>> =
     LazyLock::new(|| read_calls(File::open(ENGLISH).unwrap()).unwrap());
 
-/// A model of each method, trained on the English samples.
+/// A model for each of [`every_method`], trained on the English samples.
 pub static MODELS: LazyLock<Vec<Model>> =
-    LazyLock::new(|| METHODS.map(|method| train(&SAMPLES, method)).into());
+    LazyLock::new(|| every_method().map(|settings| train(&SAMPLES, settings)).into());
 
-pub fn train(calls: &[Call], method: Method) -> Model {
-    Model::train(calls, &Settings { method, ..Settings::default() }, &()).unwrap()
+pub fn every_method() -> [Settings; 5] {
+    let sgmm = SgmmParams { spaces: 4, topics: 10..=70, ..SgmmParams::default() };
+    let quick = |method| Settings { sgmm: sgmm.clone(), ..with(method) };
+    [
+        quick(Method::Fusion),
+        with(Method::Linear),
+        with(Method::Mumbo),
+        stumps(),
+        quick(Method::Sgmm),
+    ]
+}
+
+pub fn with(method: Method) -> Settings {
+    Settings { method, ..Settings::default() }
+}
+
+pub fn stumps() -> Settings {
+    Settings {
+        mumbo: MumboParams { weak_learner: WeakLearner::Stump, ..MumboParams::default() },
+        ..with(Method::Mumbo)
+    }
+}
+
+pub fn train(calls: &[Call], settings: Settings) -> Model {
+    Model::train(calls, &settings, &()).unwrap()
 }
 
 pub fn said(text: &str) -> Call {

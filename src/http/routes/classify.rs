@@ -27,15 +27,29 @@ pub struct Parameters {
     /// How many themes to list.
     #[param(minimum = 1, default = 3)]
     top: Option<usize>,
-    /// Abstain below this confidence.
+    /// Give the evidence behind each contribution.
+    #[serde(default, deserialize_with = "switch")]
+    #[param(required = false)]
+    explain: bool,
+    /// Abstain below this confidence, rather than below the model's own threshold.
     #[param(minimum = 0, maximum = 1)]
     min_confidence: Option<f32>,
+}
+
+/// `?explain`, `?explain=1` and `?explain=true` all switch it on.
+fn switch<'de, D: serde::Deserializer<'de>>(input: D) -> Result<bool, D::Error> {
+    match String::deserialize(input)?.to_ascii_lowercase().as_str() {
+        "" | "true" | "1" | "yes" => Ok(true),
+        "false" | "0" | "no" => Ok(false),
+        _ => Err(serde::de::Error::custom("give true or false")),
+    }
 }
 
 impl Parameters {
     fn options(&self) -> Result<Options, Problem> {
         let options = Options {
             top: self.top.unwrap_or(Options::default().top),
+            explain: self.explain,
             min_confidence: self.min_confidence,
         };
         options.check().map_err(Problem::bad_request)?;

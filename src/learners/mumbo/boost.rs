@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::costs::{Costs, LARGEST_EDGE, Votes, alpha};
+use super::costs::{Appraisal, Costs, LARGEST_EDGE, Votes};
 use crate::math::argmax;
 
 /// Below this an edge is rounding noise.
@@ -40,15 +40,15 @@ impl<'a, L: WeakLearner> Booster<'a, L> {
     /// A view learns from a call only when it is right, or when no view is: it leaves to the others
     /// the calls that they handle. (The paper's formula for `d` lost the "no"; its prose has it.)
     fn cooperate(&mut self, votes: &[Votes]) {
-        let is_right = |votes: &Votes, call: usize| votes[call] == Some(self.labels[call]);
+        let is_right = |votes: &Votes, call: usize| votes.theme(call) == Some(self.labels[call]);
         let solved: Vec<bool> = (0..self.labels.len())
             .map(|call| votes.iter().any(|votes| is_right(votes, call)))
             .collect();
-        for ((_, costs), votes) in self.views.iter_mut().zip(votes) {
-            costs.update(votes, alpha(costs.edge(votes)), |call| {
+        self.views.par_iter_mut().zip(votes).for_each(|((_, costs), votes)| {
+            costs.update(votes, costs.appraise(votes).alpha, |call| {
                 is_right(votes, call) || !solved[call]
             });
-        }
+        });
     }
 }
 
@@ -63,12 +63,14 @@ impl<L: WeakLearner> Iterator for Booster<'_, L> {
         let (mut classifiers, votes): (Vec<_>, Vec<_>) = learned.unzip();
         self.cooperate(&votes);
 
-        let edges: Vec<f64> = votes.iter().map(|votes| self.global.edge(votes)).collect();
-        let chosen = argmax(&edges);
-        let edge = *edges.get(chosen).filter(|&&edge| edge > SMALLEST_EDGE)?;
+        let appraisals: Vec<Appraisal> =
+            votes.par_iter().map(|votes| self.global.appraise(votes)).collect();
+        let chosen = argmax(appraisals.iter().map(|appraisal| appraisal.edge));
+        let Appraisal { edge, alpha } =
+            *appraisals.get(chosen).filter(|best| best.edge > SMALLEST_EDGE)?;
         self.flawless = edge >= LARGEST_EDGE;
-        self.global.update(&votes[chosen], alpha(edge), |_| true);
-        Some(Round { classifier: classifiers.swap_remove(chosen), alpha: alpha(edge) })
+        self.global.update(&votes[chosen], alpha, |_| true);
+        Some(Round { classifier: classifiers.swap_remove(chosen), alpha })
     }
 }
 
@@ -93,7 +95,7 @@ mod tests {
     }
 
     fn votes(answers: &[u32]) -> Votes {
-        answers.iter().copied().map(Some).collect()
+        Votes::Themes(answers.iter().copied().map(Some).collect())
     }
 
     #[test]
@@ -129,7 +131,7 @@ mod tests {
                 (0..labels.len())
                     .for_each(|call| agree(costs.weight(call), expected.call_weights[view][call]));
                 agree(
-                    booster.global.edge(&votes(&expected.predictions[view])),
+                    booster.global.appraise(&votes(&expected.predictions[view])).edge,
                     expected.global_edges[view],
                 );
             }
@@ -145,8 +147,7 @@ mod tests {
             let replay = Replay { view: 0, answers: vec![answers; 5].into_iter() };
             Booster::new(vec![replay], &[0, 1], 2).map(|round| round.alpha).collect::<Vec<_>>()
         };
-        assert_eq!(alphas(vec![0, 1]), [alpha(1.0)]);
-        assert!(alpha(1.0).is_finite());
+        assert_eq!(alphas(vec![0, 1]), [LARGEST_EDGE.atanh()]);
         assert!(alphas(vec![0, 0]).is_empty());
         assert!(alphas(vec![1, 0]).is_empty());
     }

@@ -7,7 +7,9 @@ mod boost;
 mod costs;
 mod model;
 mod params;
+mod rocchio;
 mod stump;
+mod weak;
 
 pub use model::Mumbo;
-pub use params::MumboParams;
+pub use params::{MumboParams, Scheme, WeakLearner};

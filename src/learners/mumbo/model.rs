@@ -6,9 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::boost::Round;
 use super::params::MumboParams;
+use super::rocchio::{Rocchio, listening};
 use super::stump::Stump;
+use super::weak::Weak;
 use crate::features::{Features, MEASURE_WIDTH, Shape, TIMED, View};
+use crate::learners::linear::{WordSpace, WordTable};
 use crate::learners::table::Table;
+use crate::learners::tally::{Entry, Tally};
 use crate::learners::{Examples, Scores};
 use crate::math::{Matrix, vectorised};
 
@@ -23,66 +27,118 @@ pub struct Mumbo {
     pub chosen: [u32; 5],
     /// One row: the votes for a call with no features.
     baseline: Matrix,
-    tables: [Table; 5],
+    stumps: Vec<(View, Table<f32>)>,
+    linear: Vec<WordTable>,
+}
+
+/// Adds rounds up as they come.
+pub(super) struct Compiler {
+    shape: Shape,
+    chosen: [u32; 5],
+    baseline: Matrix,
+    rows: [BTreeMap<u32, Vec<f32>>; 5],
+    amounts: [Option<Matrix>; 2],
+}
+
+impl Compiler {
+    pub fn new(examples: &Examples) -> Self {
+        let baseline = Matrix::zeros(1, examples.themes);
+        Self {
+            shape: examples.shape,
+            chosen: [0; 5],
+            baseline,
+            rows: Default::default(),
+            amounts: Default::default(),
+        }
+    }
+
+    pub fn add(&mut self, Round { classifier, alpha }: Round<Weak>) {
+        match classifier {
+            Weak::Stump(stump) => self.add_stump(stump, alpha as f32),
+            Weak::Linear { view, amounts } => {
+                self.chosen[view as usize] += 1;
+                let (calls, themes) = amounts.shape();
+                self.amounts[view as usize]
+                    .get_or_insert_with(|| Matrix::zeros(calls, themes))
+                    .add(&amounts, alpha as f32);
+            }
+        }
+    }
+
+    fn add_stump(&mut self, Stump { view, branches, otherwise }: Stump, alpha: f32) {
+        self.chosen[view as usize] += 1;
+        let themes = self.baseline.shape().1;
+        let mut add = |feature, theme: u32, vote| {
+            self.rows[view as usize].entry(feature).or_insert_with(|| vec![0.0; themes])
+                [theme as usize] += vote;
+        };
+        // The default vote goes to every call that the view can see; a branch takes it back.
+        match view {
+            View::TurnTaking => add(TIMED, otherwise, alpha),
+            View::Timing => {
+                let feature = branches.first().map_or(0, |branch| branch.0.start);
+                let first = feature - feature % MEASURE_WIDTH as u32;
+                (first..first + MEASURE_WIDTH as u32)
+                    .for_each(|feature| add(feature, otherwise, alpha));
+            }
+            _ => self.baseline.row_mut(0)[otherwise as usize] += alpha,
+        }
+        for (features, theme) in branches {
+            for feature in features {
+                add(feature, otherwise, -alpha);
+                add(feature, theme, alpha);
+            }
+        }
+    }
+
+    pub fn finish(
+        self,
+        params: MumboParams,
+        space: Option<&WordSpace>,
+        learners: &[Rocchio],
+    ) -> Mumbo {
+        let Self { shape, chosen, baseline, rows, amounts } = self;
+        let used = View::ALL.into_iter().zip(&rows).filter(|(_, rows)| !rows.is_empty());
+        let stumps = used
+            .map(|(view, rows)| (view, Table::exact(shape.of(view), baseline.shape().1, rows)))
+            .collect();
+        let linear = learners.iter().filter_map(|learner| {
+            let weights = learner.weights(amounts[learner.view as usize].as_ref()?);
+            Some(WordTable::compile(space?, listening(learner.view), &weights))
+        });
+        Mumbo { params, chosen, baseline, stumps, linear: linear.collect() }
+    }
 }
 
 impl Mumbo {
-    pub(super) fn compile(
-        params: MumboParams,
-        rounds: impl Iterator<Item = Round<Stump>>,
-        &Examples { themes, shape, .. }: &Examples,
-    ) -> Self {
-        let mut chosen = [0; 5];
-        let mut baseline = Matrix::zeros(1, themes);
-        let mut rows: [BTreeMap<u32, Vec<f32>>; 5] = Default::default();
-        for Round { classifier: Stump { view, branches, otherwise }, alpha } in rounds {
-            chosen[view as usize] += 1;
-            let alpha = alpha as f32;
-            let mut add = |feature, theme: u32, vote| {
-                rows[view as usize].entry(feature).or_insert_with(|| vec![0.0; themes])
-                    [theme as usize] += vote;
-            };
-            // The default vote goes to every call that the view can see; a branch takes it back.
-            match view {
-                View::TurnTaking => add(TIMED, otherwise, alpha),
-                View::Timing => {
-                    let feature = branches.first().map_or(0, |branch| branch.0.start);
-                    let first = feature - feature % MEASURE_WIDTH as u32;
-                    (first..first + MEASURE_WIDTH as u32)
-                        .for_each(|feature| add(feature, otherwise, alpha));
-                }
-                _ => baseline.row_mut(0)[otherwise as usize] += alpha,
-            }
-            for (features, theme) in branches {
-                for feature in features {
-                    add(feature, otherwise, -alpha);
-                    add(feature, theme, alpha);
-                }
-            }
-        }
-        let tables = View::ALL.map(|view| Table::new(shape.of(view), themes, &rows[view as usize]));
-        Self { params, chosen, baseline, tables }
-    }
-
-    pub fn score(&self, features: &Features) -> Scores {
-        let mut scores = Scores::new(View::ALL.len(), self.baseline.row(0));
+    pub fn score(&self, call: &Features) -> Scores {
+        let mut scores = Scores::new(View::ALL.len(), self.baseline.shape().1);
+        scores.parts.row_mut(0).copy_from_slice(self.baseline.row(0));
         vectorised(
             #[inline(always)]
-            || {
-                for (view, table) in View::ALL.into_iter().zip(&self.tables) {
-                    table.add(
-                        features.present(view).map(|id| (id, 1.0)),
-                        scores.view_mut(view as usize),
-                    );
-                }
-            },
+            || self.tally(call, &mut scores),
         );
         scores
     }
 
-    /// The row of each word and pair, once for each role that has one.
-    pub fn terms(&self) -> impl Iterator<Item = (u32, &[f32])> {
-        self.tables[..2].iter().flat_map(Table::iter)
+    #[inline(always)]
+    pub fn tally(&self, call: &Features, tally: &mut impl Tally) {
+        for (view, table) in &self.stumps {
+            tally.add(*view, table, call.present(*view).map(|id| Entry::new(id, 1.0)));
+        }
+        for words in &self.linear {
+            words.tally(call, tally);
+        }
+    }
+
+    /// The row of a word or pair, once for each role that has one.
+    pub fn rows(&self, term: u32) -> impl Iterator<Item = Vec<f32>> {
+        let stumps = self
+            .stumps
+            .iter()
+            .filter(|(view, _)| view.is_words())
+            .map(move |(_, table)| table.row(term));
+        stumps.chain(self.linear.iter().map(move |words| words.row(term))).flatten()
     }
 
     pub fn leans_on_times(&self) -> bool {
@@ -93,10 +149,8 @@ impl Mumbo {
 
     pub fn fits(&self, shape: Shape, themes: usize) -> bool {
         self.baseline.shape() == (1, themes)
-            && View::ALL
-                .into_iter()
-                .zip(&self.tables)
-                .all(|(view, table)| table.fits(shape.of(view), themes))
+            && self.stumps.iter().all(|(view, table)| table.fits(shape.of(*view), themes))
+            && self.linear.iter().all(|words| words.fits(shape, themes))
     }
 }
 
@@ -105,7 +159,7 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::super::boost::{Booster, WeakLearner};
-    use super::super::costs::Costs;
+    use super::super::costs::{Costs, Votes};
     use super::super::stump::Stumps;
     use super::*;
     use crate::features::{MEASURES, Term};
@@ -117,8 +171,10 @@ mod tests {
             let mut some = |ids: std::ops::Range<u32>| {
                 ids.filter(|&id| random.random_ratio(1, 2 + id)).collect::<Vec<_>>()
             };
-            let words =
-                some(0..40).into_iter().map(|id| Term { id, counts: [call % 2, 1] }).collect();
+            let words = some(0..40)
+                .into_iter()
+                .map(|id| Term { id, counts: [call % 2, 1], opening: 0.0 })
+                .collect();
             let mut features = Features { words, entities: some(0..5), ..Features::default() };
             if call % 4 > 0 {
                 features.turn_taking = [vec![TIMED], some(1..9)].concat();
@@ -133,10 +189,22 @@ mod tests {
 
     fn examples(calls: &[Features]) -> Examples<'_> {
         let shape = Shape { words: 40, pairs: 0, turn_taking: 9, entities: 5 };
-        Examples::new(calls, (0..80).map(|call| call % 3).collect(), 3, shape)
+        static NONE: std::sync::LazyLock<crate::math::Ragged<u32>> =
+            std::sync::LazyLock::new(Default::default);
+        let labels = (0..80).map(|call| call % 3).collect();
+        Examples {
+            calls: calls.iter().collect(),
+            labels,
+            unlabelled: &[],
+            names: &[],
+            spellings: &NONE,
+            themes: 3,
+            shape,
+        }
     }
 
-    fn vote(stump: &Stump, call: &Features) -> Option<u32> {
+    fn vote(classifier: &Weak, call: &Features) -> Option<u32> {
+        let Weak::Stump(stump) = classifier else { unreachable!() };
         let taken = stump
             .branches
             .iter()
@@ -153,7 +221,9 @@ mod tests {
             Booster::new(vec![Stumps::new(view, &examples).unwrap()], &examples.labels, 3).take(20)
         };
         let rounds = || View::ALL.into_iter().flat_map(boost);
-        let model = Mumbo::compile(MumboParams::default(), rounds(), &examples);
+        let mut compiler = Compiler::new(&examples);
+        rounds().for_each(|round| compiler.add(round));
+        let model = compiler.finish(MumboParams::default(), None, &[]);
         assert_eq!(model.chosen, [20; 5]);
         let rounds: Vec<_> = rounds().collect();
         for call in &calls {
@@ -173,7 +243,7 @@ mod tests {
         let examples = examples(&calls);
         let mut stumps = Stumps::new(View::AgentWords, &examples).unwrap();
         let mut costs = Costs::new(&examples.labels, 3);
-        for _ in 0..10 {
+        for _ in 0..60 {
             let (_, votes) = stumps.learn(&costs);
             for (id, themes) in (0..40).flat_map(|id| (0..9).map(move |themes| (id, themes))) {
                 let rival = Stump {
@@ -181,10 +251,12 @@ mod tests {
                     branches: vec![(id..id + 1, themes / 3)],
                     otherwise: themes % 3,
                 };
-                let rival_votes = calls.iter().map(|call| vote(&rival, call)).collect();
-                assert!(costs.edge(&rival_votes) <= costs.edge(&votes) + 1e-6);
+                let rival = Weak::Stump(rival);
+                let rival_votes =
+                    Votes::Themes(calls.iter().map(|call| vote(&rival, call)).collect());
+                assert!(costs.appraise(&rival_votes).edge <= costs.appraise(&votes).edge + 1e-6);
             }
-            costs.update(&votes, 0.3, |_| true);
+            costs.update(&votes, 0.05, |_| true);
         }
     }
 }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::boost::WeakLearner;
 use super::costs::{Costs, Votes};
+use super::weak::Weak;
 use crate::features::{MEASURE_WIDTH, MEASURES, View};
 use crate::learners::Examples;
 use crate::math::{Matrix, Ragged, argmax, largest, vectorised};
@@ -28,13 +29,15 @@ pub struct Stumps {
     view: View,
     /// The calls that have each feature.
     calls_with: Ragged<u32>,
-    /// The features that some call has.
-    candidates: Vec<u32>,
+    /// The features that some call has, each with a bound on the spread of its calls' summed
+    /// gains, which is the most that a branch for it can add to the edge.
+    candidates: Vec<(u32, f32)>,
     /// The calls that this view can see.
     visible: Vec<u32>,
     gains: Matrix,
-    /// The spread of each call's gains: the most that moving it to a branch can add.
-    spreads: Vec<f32>,
+    previous_gains: Matrix,
+    /// The spread of the change in each call's gains since the round before.
+    drifts: Vec<f32>,
 }
 
 impl Stumps {
@@ -45,8 +48,9 @@ impl Stumps {
             .clone()
             .flat_map(|(call, features)| features.present(view).map(move |id| (id, call)));
         let calls_with = Ragged::grouped(examples.shape.of(view), entries);
-        let candidates: Vec<u32> = (0..calls_with.rows() as u32)
+        let candidates: Vec<_> = (0..calls_with.rows() as u32)
             .filter(|&id| !calls_with.row(id as usize).is_empty())
+            .map(|id| (id, 0.0))
             .collect();
         let visible = calls.filter(|(_, features)| features.has_times() || !view.needs_times());
         (!candidates.is_empty()).then(|| Self {
@@ -55,7 +59,8 @@ impl Stumps {
             candidates,
             visible: visible.map(|(call, _)| call).collect(),
             gains: Matrix::zeros(examples.calls.len(), examples.themes),
-            spreads: vec![0.0; examples.calls.len()],
+            previous_gains: Matrix::zeros(examples.calls.len(), examples.themes),
+            drifts: vec![0.0; examples.calls.len()],
         })
     }
 
@@ -69,29 +74,29 @@ impl Stumps {
     }
 
     /// The best "is this feature present?": a sparse product of the features with the gains.
-    fn best_presence(&self, total: &[f32]) -> Vec<Range<u32>> {
+    fn best_presence(&mut self, total: &[f32]) -> Vec<Range<u32>> {
         let unsplit = largest(total, total, |gain, _| gain);
         let best_yet = AtomicU32::new(0);
-        let search = |features: &[u32]| {
+        let search = |features: &mut [(u32, f32)]| {
             let mut present = vec![0.0; total.len()];
-            let mut best = (0.0, features[0]);
+            let mut best = (0.0, features[0].0);
             vectorised(
                 #[inline(always)]
                 || {
-                    for &feature in features {
-                        let calls = self.calls_with.row(feature as usize);
-                        // Most features are too rare to win. The margin covers rounding, so that
+                    for (feature, reach) in features {
+                        let calls = self.calls_with.row(*feature as usize);
+                        // Most features are too far behind to win. The margin covers rounding, so that
                         // skipping them never changes the winner, whichever task finishes first.
-                        let reach: f32 =
-                            calls.iter().map(|&call| self.spreads[call as usize]).sum();
-                        if (unsplit + reach) * 1.01 < f32::from_bits(best_yet.load(Relaxed)) {
+                        *reach += total_drift(calls, &self.drifts);
+                        if (unsplit + *reach) * 1.01 < f32::from_bits(best_yet.load(Relaxed)) {
                             continue;
                         }
                         present.fill(0.0);
-                        self.add_gains(calls, &mut present);
+                        self.gains.add_rows(calls.iter().map(|&call| (call, 1.0)), &mut present);
+                        *reach = spread(&present, total, |gain, _| gain);
                         let edge = split_edge(&present, total);
                         if edge > best.0 {
-                            best = (edge, feature);
+                            best = (edge, *feature);
                             best_yet.fetch_max(edge.to_bits(), Relaxed);
                         }
                     }
@@ -99,7 +104,7 @@ impl Stumps {
             );
             best
         };
-        let winners: Vec<(f32, u32)> = self.candidates.par_chunks(TASK).map(search).collect();
+        let winners: Vec<(f32, u32)> = self.candidates.par_chunks_mut(TASK).map(search).collect();
         let feature = winners[argmax(winners.iter().map(|winner| winner.0))].1;
         std::iter::once(feature..feature + 1).collect()
     }
@@ -148,24 +153,44 @@ fn split_edge(part: &[f32], whole: &[f32]) -> f32 {
     largest(part, whole, |part, _| part) + largest(part, whole, |part, whole| whole - part)
 }
 
-impl WeakLearner for Stumps {
-    type Classifier = Stump;
+/// Four sums at once, as one would wait on each addition.
+#[inline(always)]
+fn total_drift(calls: &[u32], drifts: &[f32]) -> f32 {
+    let (fours, rest) = calls.as_chunks::<4>();
+    let drift = |call: &u32| drifts[*call as usize];
+    let fours = fours.iter().map(|[a, b, c, d]| (drift(a) + drift(b)) + (drift(c) + drift(d)));
+    fours.sum::<f32>() + rest.iter().map(drift).sum::<f32>()
+}
 
-    fn learn(&mut self, costs: &Costs) -> (Stump, Votes) {
+/// The distance from the lowest to the highest of `combine` over two padded rows.
+#[inline(always)]
+fn spread(a: &[f32], b: &[f32], combine: impl Fn(f32, f32) -> f32) -> f32 {
+    largest(a, b, &combine) + largest(a, b, |a, b| -combine(a, b))
+}
+
+impl WeakLearner for Stumps {
+    type Classifier = Weak;
+
+    fn learn(&mut self, costs: &Costs) -> (Weak, Votes) {
+        std::mem::swap(&mut self.gains, &mut self.previous_gains);
         costs.gains(&mut self.gains);
         let mut total = vec![0.0; self.gains.padded(0).len()];
         let threshold = vectorised(
             #[inline(always)]
             || {
-                for (call, spread) in self.spreads.iter_mut().enumerate() {
-                    let gains = self.gains.padded(call);
-                    *spread = costs.weight(call) as f32 + largest(gains, gains, |gain, _| -gain);
+                for (call, drift) in self.drifts.iter_mut().enumerate() {
+                    *drift = spread(
+                        self.gains.padded(call),
+                        self.previous_gains.padded(call),
+                        |now, before| now - before,
+                    );
                 }
                 self.add_gains(&self.visible, &mut total);
                 if self.view == View::Timing { Some(self.best_threshold(&total)) } else { None }
             },
         );
-        let stump = self.label(threshold.unwrap_or_else(|| self.best_presence(&total)), total);
+        let branches = threshold.unwrap_or_else(|| self.best_presence(&total));
+        let stump = self.label(branches, total);
 
         let mut votes = vec![None; self.gains.rows()];
         self.visible.iter().for_each(|&call| votes[call as usize] = Some(stump.otherwise));
@@ -174,6 +199,6 @@ impl WeakLearner for Stumps {
                 .flatten()
                 .for_each(|&call| votes[call as usize] = Some(*theme));
         }
-        (stump, votes)
+        (Weak::Stump(stump), Votes::Themes(votes))
     }
 }

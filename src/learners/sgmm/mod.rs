@@ -19,4 +19,3 @@ mod train;
 
 pub use model::Sgmm;
 pub use params::{Adaptation, SgmmParams};
-pub use topics::Topics;

@@ -11,8 +11,8 @@ use super::params::SgmmParams;
 use super::score::Adapted;
 use super::topics::document;
 use crate::features::{Features, Shape};
-use crate::learners::Scores;
 use crate::learners::lda::{Space, TopicMixture};
+use crate::learners::{Clue, Scores};
 use crate::math::vectorised;
 
 /// Beyond this many spaces, contributions are reported in [`BANDS`] bands.
@@ -60,18 +60,14 @@ impl Sgmm {
 
     pub fn score(&self, features: &Features) -> Scores {
         let mixtures = self.infer(features);
-        self.score_mixtures(|space| &mixtures[space])
-    }
-
-    pub(super) fn score_mixtures<'a>(&self, mixture: impl Fn(usize) -> &'a [(u32, f32)]) -> Scores {
-        let bands = self.bands().map(|band| band.map(|space| (space, mixture(space))));
+        let bands = self.banded(&mixtures);
         let parts = match &self.themes {
             Themes::Adapted(background, adapted) => {
                 let statistics: Vec<_> =
                     bands.map(|band| self.projector.statistics(background, band)).collect();
                 vectorised(
                     #[inline(always)]
-                    || adapted.log_likelihoods(&statistics),
+                    || adapted.log_likelihoods(&statistics).0,
                 )
             }
             Themes::Separate(themes) => {
@@ -96,7 +92,7 @@ impl Sgmm {
             }
         };
         // Centred before narrowing, as the part common to all themes can dwarf their differences.
-        let mut scores = Scores::new(parts.nrows(), &vec![0.0; parts.ncols()]);
+        let mut scores = Scores::new(parts.nrows(), parts.ncols());
         for (view, part) in parts.rows().into_iter().enumerate() {
             let mean = part.mean().unwrap_or(0.0);
             scores
@@ -106,6 +102,41 @@ impl Sgmm {
                 .for_each(|(score, part)| *score = (part - mean) as f32);
         }
         scores
+    }
+
+    /// What each keyword's probability adds to a theme's score. Separate mixtures have no such split.
+    pub fn clues(&self, features: &Features, theme: usize) -> Vec<Clue> {
+        let Themes::Adapted(background, adapted) = &self.themes else { return Vec::new() };
+        let mixtures = self.infer(features);
+        let statistics: Vec<_> = self
+            .banded(&mixtures)
+            .map(|band| self.projector.statistics(background, band))
+            .collect();
+        let slopes = adapted.slopes(&adapted.log_likelihoods(&statistics).1, theme);
+        // Keywords that the call does not have take part too, but would tell a reader little.
+        let said: foldhash::HashSet<u32> = features.words.iter().map(|word| word.id).collect();
+        let entries = self
+            .keywords()
+            .iter()
+            .cycle()
+            .zip(slopes)
+            .enumerate()
+            .filter(|(_, (word, _))| said.contains(word));
+        let clues = entries.flat_map(|(at, (&feature, slope))| {
+            statistics.iter().enumerate().map(move |(view, band)| Clue {
+                view,
+                feature,
+                score: slope * band.sums[at],
+            })
+        });
+        clues.collect()
+    }
+
+    fn banded<'a>(
+        &self,
+        mixtures: &'a [TopicMixture],
+    ) -> impl ExactSizeIterator<Item = impl Iterator<Item = (usize, &'a [(u32, f32)])>> {
+        self.bands().map(|band| band.map(|space| (space, &mixtures[space][..])))
     }
 
     /// The spaces that make up each view. Spaces of one size share a view, as they share a name.

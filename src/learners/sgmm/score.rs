@@ -8,7 +8,7 @@ use ndarray::{Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
 use super::mixture::{Mixture, Statistics};
-use crate::math::{Cholesky, Matrix, vectorised};
+use crate::math::{Cholesky, Matrix, dot, vectorised};
 
 pub const HIGHEST_RANK: usize = 1000;
 
@@ -63,9 +63,9 @@ impl Adapted {
         Self { log_weights, loadings, constants, products }
     }
 
-    /// A row for each group of frames: its part of each theme's log-likelihood.
+    /// A row for each group of frames: its part of each theme's log-likelihood. Then `x`, a column a theme.
     #[inline(always)]
-    pub fn log_likelihoods(&self, groups: &[Statistics]) -> Array2<f64> {
+    pub fn log_likelihoods(&self, groups: &[Statistics]) -> (Array2<f64>, Array2<f64>) {
         let ((gaussians, themes), columns) = (self.log_weights.shape(), self.loadings.shape().1);
         let rank = columns - themes;
         let mut parts = Array2::zeros((groups.len(), themes));
@@ -115,7 +115,22 @@ impl Adapted {
                 add(row(&mut parts, at), -0.5 * f64::from(frames), row(&mut per_frame, gaussian));
             }
         }
-        parts
+        (parts, x)
+    }
+
+    /// What one unit of each entry of `F` adds to a theme's centred score, given `x`.
+    pub fn slopes(&self, x: &Array2<f64>, theme: usize) -> Vec<f32> {
+        let (themes, columns) = (x.ncols(), self.loadings.shape().1);
+        let mut contrast = Matrix::zeros(1, columns);
+        let (offsets, factors) = contrast.row_mut(0).split_at_mut(themes);
+        offsets.fill(-1.0 / themes as f32);
+        offsets[theme] += 1.0;
+        for (factor, x) in factors.iter_mut().zip(x.rows()) {
+            *factor = 0.5 * (x[theme] - x.sum() / themes as f64) as f32;
+        }
+        (0..self.loadings.rows())
+            .map(|row| dot(self.loadings.padded(row), contrast.padded(0)))
+            .collect()
     }
 
     /// Each theme's offset in one dimension, averaged over its Gaussians.
@@ -192,7 +207,7 @@ mod tests {
             statistics
         });
         let adapted = Adapted::new(weights.ln().view(), offsets.view(), basis.view());
-        let scores = adapted.log_likelihoods(&statistics).sum_axis(Axis(0));
+        let scores = adapted.log_likelihoods(&statistics).0.sum_axis(Axis(0));
 
         // Stacked, the frames are one Gaussian vector with covariance I + U U'.
         let rows: Vec<usize> =

@@ -1,5 +1,4 @@
-//! Which topic spaces do the training calls give? This part needs no themes, so it is shared by
-//! every fold and every mixture trained on those calls.
+//! Which topic spaces do the training calls give?
 
 use std::sync::Arc;
 
@@ -24,7 +23,6 @@ pub struct Topics {
     pub(super) spaces: Arc<[Space]>,
     /// For each space, the topic mixture of each labelled call and then each unlabelled one.
     pub(super) mixtures: Vec<Ragged<(u32, f32)>>,
-    pub(super) unlabelled: std::ops::Range<usize>,
 }
 
 impl Topics {
@@ -34,7 +32,6 @@ impl Topics {
         seed: u64,
         progress: &dyn Progress,
     ) -> Self {
-        progress.begin("sampling topic spaces", params.spaces);
         let calls = documents(examples);
         let train = |number| {
             let topics = params.topics_of(number);
@@ -54,7 +51,7 @@ impl Topics {
         };
         let (spaces, mixtures): (Vec<_>, _) =
             (0..params.spaces).into_par_iter().with_max_len(1).map(train).unzip();
-        Self { spaces: spaces.into(), mixtures, unlabelled: examples.calls.len()..calls.rows() }
+        Self { spaces: spaces.into(), mixtures }
     }
 }
 

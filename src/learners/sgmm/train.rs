@@ -5,13 +5,15 @@ use rand::seq::index;
 use rayon::prelude::*;
 
 use super::frames::Projector;
+use super::keywords;
 use super::mixture::{MOST_VALUES, Mixture};
 use super::model::{Sgmm, Themes};
 use super::params::{Adaptation, SgmmParams};
 use super::subspace::Training;
-use super::{Topics, keywords};
+use super::topics::Topics;
 use crate::learners::Examples;
 use crate::math::{Matrix, Random, stream, vectorised};
+use crate::progress::Progress;
 
 /// The least variance, as a share of the mean variance of all dimensions.
 const VARIANCE_FLOOR: f32 = 0.3;
@@ -19,8 +21,8 @@ const VARIANCE_FLOOR: f32 = 0.3;
 const BASIS_PRECISION: f64 = 3000.0;
 
 impl SgmmParams {
-    /// `topics` must come from the set that `examples` was taken from.
-    pub(crate) fn fit(&self, topics: &Topics, examples: &Examples, seed: u64) -> Sgmm {
+    pub(crate) fn fit(&self, examples: &Examples, seed: u64, progress: &dyn Progress) -> Sgmm {
+        let topics = &Topics::fit(self, examples, seed, progress);
         let mut params = self.carried_by(examples.calls.len(), examples.themes);
         let keywords = keywords::select(examples, params.keywords_for(examples.themes), |word| {
             topics.spaces[0].knows(word)
@@ -29,15 +31,13 @@ impl SgmmParams {
         let frames = Frames { topics, projector: Projector::new(topics.spaces.clone(), keywords) };
 
         let mut random = stream(seed, usize::MAX);
-        let everyone: Vec<usize> =
-            examples.origins.iter().copied().chain(topics.unlabelled.clone()).collect();
+        let everyone: Vec<usize> = (0..examples.calls.len() + examples.unlabelled.len()).collect();
         let sample = frames.sample(&everyone, &mut random);
         let floor = Mixture::floor(&sample, VARIANCE_FLOOR);
         let themes = if params.adaptation == Adaptation::Em {
             let by_theme = examples.calls_by_theme();
             let mixtures = by_theme.iter().map(|calls| {
-                let calls: Vec<usize> =
-                    calls.iter().map(|&call| examples.origins[call as usize]).collect();
+                let calls: Vec<usize> = calls.iter().map(|&call| call as usize).collect();
                 Mixture::fit(
                     &frames.sample(&calls, &mut random),
                     params.gaussians,
@@ -94,15 +94,13 @@ impl Frames<'_> {
         };
         let rows: Vec<_> =
             training.occupancies.rows_mut().into_iter().zip(training.sums.rows_mut()).collect();
-        rows.into_par_iter().zip(&examples.origins).for_each(
-            |((mut occupancies, mut sums), &call)| {
-                let mixtures =
-                    self.topics.mixtures.iter().map(|mixtures| mixtures.row(call)).enumerate();
-                let statistics = self.projector.statistics(background, mixtures);
-                occupancies.assign(&statistics.occupancies);
-                sums.assign(&statistics.sums);
-            },
-        );
+        rows.into_par_iter().enumerate().for_each(|(call, (mut occupancies, mut sums))| {
+            let mixtures =
+                self.topics.mixtures.iter().map(|mixtures| mixtures.row(call)).enumerate();
+            let statistics = self.projector.statistics(background, mixtures);
+            occupancies.assign(&statistics.occupancies);
+            sums.assign(&statistics.sums);
+        });
         training
     }
 }
