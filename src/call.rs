@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::scalar;
+use crate::source::Source;
 
 /// One transcribed conversation.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -20,6 +21,9 @@ pub struct Call {
     /// The speech. Turns may overlap, and are put in order by `start`.
     #[serde(alias = "Turns", alias = "TURNS")]
     pub turns: Vec<Turn>,
+    /// How it was read.
+    #[serde(skip)]
+    pub source: Source,
 }
 
 /// A stretch of speech by one speaker. Times are in seconds.
@@ -30,6 +34,10 @@ pub struct Turn {
     #[serde(alias = "Speaker", alias = "SPEAKER", default, deserialize_with = "scalar::label")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub speaker: Option<String>,
+    /// The speaker's side, where the label does not name it.
+    #[serde(alias = "Role", alias = "ROLE", default, deserialize_with = "role")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
     /// The words.
     #[serde(alias = "Text", alias = "TEXT")]
     pub text: String,
@@ -81,12 +89,17 @@ pub struct Span {
 }
 
 /// Which side of the conversation a speaker is on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum Role {
     /// The person who called.
     Customer,
     /// The person or program that answered.
     Agent,
+}
+
+fn role<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Option<Role>, D::Error> {
+    Ok(scalar::label(input)?.as_deref().and_then(Role::named_by))
 }
 
 /// A call whose times cannot be right.
@@ -125,6 +138,22 @@ impl Turn {
     /// A turn without times.
     pub fn new(speaker: impl Into<String>, text: impl Into<String>) -> Self {
         Self { speaker: Some(speaker.into()), text: text.into(), ..Self::default() }
+    }
+
+    /// The turns' positions in order of time. A turn without a start stays behind the one before it.
+    pub(crate) fn chronological(turns: &[Self]) -> impl Iterator<Item = usize> {
+        let mut latest = f64::NEG_INFINITY;
+        let starts = turns.iter().map(|turn| {
+            latest = turn.begins().unwrap_or(latest);
+            latest
+        });
+        let mut order: Vec<(usize, f64)> = starts.enumerate().collect();
+        order.sort_by(|a, b| a.1.total_cmp(&b.1));
+        order.into_iter().map(|(turn, _)| turn)
+    }
+
+    pub(crate) fn named_role(&self) -> Option<Role> {
+        self.role.or_else(|| Role::named_by(self.speaker.as_deref()?))
     }
 
     /// The start, given or implied by the other two times.
@@ -189,13 +218,6 @@ impl Role {
         } else {
             let lower = name.to_lowercase();
             (lower != name).then(|| Self::named_by(&lower))?
-        }
-    }
-
-    pub(crate) fn other(self) -> Self {
-        match self {
-            Self::Customer => Self::Agent,
-            Self::Agent => Self::Customer,
         }
     }
 }

@@ -25,7 +25,6 @@
 //! into a `call`, `views` turns its `text` and times into `features`, `learners` score those,
 //! `model` joins views and learner, and `evaluate`, `http` and `cli` put a model to work.
 
-mod batch;
 mod call;
 mod cli;
 mod evaluate;
@@ -33,10 +32,12 @@ mod features;
 mod formats;
 mod http;
 mod learners;
+mod lines;
 mod math;
 mod model;
 mod progress;
 mod scalar;
+mod source;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -49,7 +50,9 @@ pub use evaluate::{
     CompareError, Comparison, Confusion, Coverage, EvaluateError, Evaluation, ThemeResult, compare,
 };
 pub use features::View;
-pub use formats::{Fault, ReadError, Record, Records, read_call, read_calls, read_entities};
+pub use formats::{
+    Columns, Fault, ReadError, Reader, Record, Records, read_calls, read_entities, read_labels,
+};
 pub use learners::mumbo::{MumboParams, Scheme, WeakLearner};
 pub use learners::sgmm::{Adaptation, SgmmParams};
 pub use learners::{BadSetting, Method};
@@ -59,6 +62,7 @@ pub use model::{
     TopicsError, TrainError, ViewChoice,
 };
 pub use progress::Progress;
+pub use source::{Format, Source};
 pub use views::{CallViews, Gazetteer, GazetteerError, RoleSource, Timing};
 
 /// Parts that the benchmarks time on their own. They may change in any release.

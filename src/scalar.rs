@@ -22,6 +22,12 @@ pub fn label<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::E
         fn visit_i64<E>(self, number: i64) -> Result<Self::Value, E> {
             Ok(Some(number.to_string()))
         }
+        fn visit_f64<E: Error>(self, number: f64) -> Result<Self::Value, E> {
+            let is_whole = number.fract() == 0.0 && number.abs() < 1e15;
+            is_whole
+                .then(|| Some(number.to_string()))
+                .ok_or_else(|| E::invalid_value(Unexpected::Float(number), &self))
+        }
         fn visit_unit<E>(self) -> Result<Self::Value, E> {
             Ok(None)
         }

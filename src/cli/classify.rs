@@ -1,20 +1,20 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 
-use super::input;
+use super::input::{self, Reading};
 use super::output::{Output, percent, printable, variant};
-use crate::batch::{self, Outcome};
+use super::{spreadsheet, stream};
+use crate::lines::{Outcome, outcome, outcome_line};
 use crate::model::{Contribution, Options};
 
 /// Find the theme of each call
 #[derive(Args)]
 #[command(after_help = "Example:\n  calltheme classify -m support.bin today.jsonl > answers.jsonl")]
 pub struct Classify {
-    /// Files of calls; - is standard input
+    /// Transcripts, or folders of them; - is standard input
     #[arg(required = true)]
     files: Vec<PathBuf>,
 
@@ -34,8 +34,15 @@ pub struct Classify {
     #[arg(long)]
     min_confidence: Option<f32>,
 
+    /// Write CSV, in which no cell can become a formula
+    #[arg(long, conflicts_with_all = ["json", "explain"])]
+    csv: bool,
+
     #[command(flatten)]
     output: Output,
+
+    #[command(flatten)]
+    reading: Reading,
 }
 
 impl Classify {
@@ -44,29 +51,16 @@ impl Classify {
             Options { top: self.top, explain: self.explain, min_confidence: self.min_confidence };
         options.check()?;
         let model = input::model(self.model.as_deref())?;
-        let mut out = io::stdout().lock();
-        let render = if self.output.is_json() {
-            batch::json_line
+        let inputs = self.reading.inputs(&self.files)?;
+        let (header, render): (String, fn(Outcome, &mut Vec<u8>)) = if self.csv {
+            (spreadsheet::HEADER.into(), spreadsheet::row)
+        } else if self.output.is_json() {
+            (String::new(), outcome_line)
         } else {
-            out.write_all(row("id", "theme", "confidence", "rivals").as_bytes())?;
-            readable
+            (row("id", "theme", "confidence", "rivals"), readable)
         };
-        let failed = AtomicUsize::new(0);
-        for path in &self.files {
-            let render = |outcome: Outcome| {
-                if let Err(error) = &outcome {
-                    failed.fetch_add(1, Relaxed);
-                    eprintln!("error: {}: {}", input::name(path), printable(&error.to_string()));
-                }
-                render(outcome)
-            };
-            input::each_chunk(path, |chunk| {
-                Ok(out.write_all(&batch::classify(&model, &chunk, &options, render).concat())?)
-            })?;
-        }
-        let failed = failed.into_inner();
-        ensure!(failed == 0, "{failed} of the calls could not be read");
-        Ok(())
+        io::stdout().write_all(header.as_bytes())?;
+        stream::each_call(&inputs, |call, out| render(outcome(&model, call, &options), out))
     }
 }
 
@@ -75,9 +69,9 @@ fn row(id: &str, theme: &str, confidence: &str, rest: &str) -> String {
     printable(&format!("{id:16}  {theme:28}  {confidence:>10}  {rest}")) + "\n"
 }
 
-fn readable(outcome: Outcome) -> Vec<u8> {
+fn readable(outcome: Outcome, out: &mut Vec<u8>) {
     let text = match outcome {
-        Err(error) => row(error.id.as_deref().unwrap_or("-"), "(error)", "", ""),
+        Err(error) => row(error.id.unwrap_or("-"), "(error)", "", ""),
         Ok(answer) => {
             let theme = answer
                 .theme
@@ -97,7 +91,7 @@ fn readable(outcome: Outcome) -> Vec<u8> {
             text
         }
     };
-    text.into_bytes()
+    out.extend(text.as_bytes());
 }
 
 fn explanation(contribution: &Contribution) -> Option<String> {

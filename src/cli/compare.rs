@@ -6,6 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::input;
+use super::labelling::Labelling;
 use super::output::{Output, percent, table};
 use super::progress::Bar;
 use super::settings::Training;
@@ -15,7 +16,7 @@ use crate::evaluate::{Comparison, compare};
 #[derive(Args)]
 #[command(after_help = "Example:\n  calltheme compare calls.jsonl --test held-out.jsonl")]
 pub struct Compare {
-    /// Files of calls, each with a theme; - is standard input
+    /// Files of labelled calls, or a folder with a subfolder for each theme; - is standard input
     #[arg(required = true)]
     calls: Vec<PathBuf>,
 
@@ -32,6 +33,9 @@ pub struct Compare {
 
     #[command(flatten)]
     training: Training,
+
+    #[command(flatten)]
+    labelling: Labelling,
 }
 
 #[derive(Serialize)]
@@ -43,13 +47,11 @@ struct Results {
 
 impl Compare {
     pub fn run(self) -> Result<()> {
-        let calls = input::labelled_calls(&self.calls)?;
-        let tests: Vec<_> = self
-            .test
-            .iter()
-            .map(|path| input::labelled_calls(slice::from_ref(path)))
-            .collect::<Result<_>>()?;
-        let methods = compare(&calls, &tests, &self.training.settings()?, self.grid, &Bar::new())?;
+        let sets: Vec<&[PathBuf]> =
+            [&self.calls[..]].into_iter().chain(self.test.iter().map(slice::from_ref)).collect();
+        let sets = self.labelling.calls(&sets)?;
+        let settings = self.training.settings(&self.labelling.reading)?;
+        let methods = compare(&sets[0], &sets[1..], &settings, self.grid, &Bar::new())?;
         let mut tests: Vec<String> = self.test.iter().map(|path| input::name(path)).collect();
         tests.extend(tests.is_empty().then(|| "cross-validation".into()));
         self.output.print(&Results { tests, methods }, readable)

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::input;
+use super::labelling::Labelling;
 use super::output::{Output, percent, printable, table};
 use crate::evaluate::Evaluation;
 
@@ -10,7 +11,7 @@ use crate::evaluate::Evaluation;
 #[derive(Args)]
 #[command(after_help = "Example:\n  calltheme evaluate -m support.bin held-out.jsonl")]
 pub struct Evaluate {
-    /// Files of calls, each with a theme; - is standard input
+    /// Files of labelled calls, or a folder with a subfolder for each theme; - is standard input
     #[arg(required = true)]
     calls: Vec<PathBuf>,
 
@@ -20,12 +21,15 @@ pub struct Evaluate {
 
     #[command(flatten)]
     output: Output,
+
+    #[command(flatten)]
+    labelling: Labelling,
 }
 
 impl Evaluate {
     pub fn run(self) -> anyhow::Result<()> {
         let model = input::model(Some(&self.model))?;
-        let evaluation = model.evaluate(&input::labelled_calls(&self.calls)?)?;
+        let evaluation = model.evaluate(&self.labelling.calls(&[&self.calls])?[0])?;
         if !evaluation.unknown_themes.is_empty() {
             let themes = printable(&evaluation.unknown_themes.join(", "));
             eprintln!(

@@ -2,13 +2,17 @@
 
 mod classify;
 mod compare;
+mod convert;
 mod evaluate;
 mod input;
 mod inspect;
+mod labelling;
 mod output;
 mod progress;
 mod serve;
 mod settings;
+mod spreadsheet;
+mod stream;
 mod train;
 
 use clap::{Parser, Subcommand};
@@ -33,6 +37,7 @@ enum Command {
     Evaluate(evaluate::Evaluate),
     Compare(compare::Compare),
     Inspect(inspect::Inspect),
+    Convert(convert::Convert),
 }
 
 impl Cli {
@@ -49,6 +54,7 @@ impl Cli {
             Command::Classify(classify) => classify.run(),
             Command::Evaluate(evaluate) => evaluate.run(),
             Command::Compare(compare) => compare.run(),
+            Command::Convert(convert) => convert.run(),
             Command::Inspect(inspect) => inspect.run(),
         }
     }

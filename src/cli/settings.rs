@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::Args;
 
-use super::input;
+use super::input::{self, Reading};
 use crate::formats::read_entities;
 use crate::learners::mumbo::{MumboParams, WeakLearner};
 use crate::learners::sgmm::{Adaptation, SgmmParams};
@@ -77,7 +77,11 @@ struct Sgmm {
 }
 
 impl Training {
-    pub fn settings(&self) -> Result<Settings> {
+    pub fn settings(&self, reading: &Reading) -> Result<Settings> {
+        let mut unlabelled = Vec::new();
+        for input in reading.inputs(&self.sgmm.unlabelled)? {
+            unlabelled.extend(input.calls()?.into_iter().map(|(_, call)| call));
+        }
         let Sgmm { spaces, sweeps, keywords, gaussians, rank, adaptation, .. } = self.sgmm;
         let gazetteer =
             self.entities.as_deref().map(|path| gazetteer(path).with_context(|| input::name(path)));
@@ -98,7 +102,7 @@ impl Training {
                 rank,
                 adaptation,
             },
-            unlabelled: input::calls(&self.sgmm.unlabelled)?,
+            unlabelled,
             ..Settings::default()
         })
     }

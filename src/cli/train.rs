@@ -4,6 +4,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
+use super::labelling::Labelling;
 use super::progress::Bar;
 use super::settings::Training;
 use super::{input, inspect, output};
@@ -14,7 +15,7 @@ use crate::model::{Model, Settings};
 #[derive(Args)]
 #[command(after_help = "Example:\n  calltheme train calls.jsonl -o support.bin")]
 pub struct Train {
-    /// Files of calls, each with a theme; - is standard input
+    /// Files of labelled calls, or a folder with a subfolder for each theme; - is standard input
     #[arg(required = true)]
     calls: Vec<PathBuf>,
 
@@ -28,14 +29,19 @@ pub struct Train {
 
     #[command(flatten)]
     training: Training,
+
+    #[command(flatten)]
+    labelling: Labelling,
 }
 
 impl Train {
     pub fn run(self) -> Result<()> {
         let started = Instant::now();
         self.check_output().with_context(|| input::name(&self.output))?;
-        let settings = Settings { method: self.method, ..self.training.settings()? };
-        let model = Model::train(&input::labelled_calls(&self.calls)?, &settings, &Bar::new())?;
+        let settings =
+            Settings { method: self.method, ..self.training.settings(&self.labelling.reading)? };
+        let model =
+            Model::train(&self.labelling.calls(&[&self.calls])?[0], &settings, &Bar::new())?;
         model.save(&self.output).with_context(|| input::name(&self.output))?;
 
         let summary = model.summary();
@@ -64,7 +70,7 @@ impl Train {
             path.canonicalize().is_ok_and(|path| Some(path) == output.canonicalize().ok())
         };
         ensure!(
-            !self.calls.iter().chain(self.training.files()).any(same),
+            !self.calls.iter().chain(self.training.files()).chain(&self.labelling.labels).any(same),
             "this is also an input: name another file"
         );
         Ok(())

@@ -11,7 +11,7 @@ use crate::learners::Method;
 use crate::learners::folds::{self, FOLDS};
 use crate::learners::mumbo::{MumboParams, Scheme, WeakLearner};
 use crate::learners::sgmm::{Adaptation, SgmmParams};
-use crate::model::{self, Model, Options, Settings, TrainError};
+use crate::model::{Labels, Model, Options, Settings, TrainError, originals};
 use crate::progress::Progress;
 
 /// How one method did.
@@ -98,7 +98,8 @@ fn measure(
 type Split = (Vec<Call>, Vec<Call>);
 
 fn cross_validation(calls: &[Call], seed: u64) -> Result<Vec<Split>, TrainError> {
-    let assigned = folds::assign(&model::labels(calls)?, seed);
+    let assigned =
+        folds::assign(&Labels::new(calls)?.labels, &originals(&Vec::from_iter(calls)), seed);
     let split = |fold| {
         let part = |held_out| {
             calls.iter().zip(&assigned).filter(move |(_, own)| (**own == Some(fold)) == held_out)

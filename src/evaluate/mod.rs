@@ -3,12 +3,13 @@
 mod compare;
 mod measures;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub use self::compare::{CompareError, Comparison, compare};
 pub use self::measures::{Confusion, Coverage, Evaluation, ThemeResult};
 use crate::call::{Call, InvalidCall};
-use crate::model::{Abstention, Model, Options};
+use crate::model::{Abstention, Model, Options, theme_key};
 
 /// Why calls could not be evaluated.
 #[derive(Debug, thiserror::Error)]
@@ -43,18 +44,29 @@ impl Model {
         if calls.is_empty() {
             return Err(EvaluateError::NoCalls);
         }
-        let outcomes: Vec<_> =
-            calls.par_iter().enumerate().map(|(at, call)| self.outcome(call, at + 1)).collect();
+        let spellings: HashMap<String, &str> =
+            self.themes().map(|theme| (theme_key(theme), theme)).collect();
+        let outcomes: Vec<_> = calls
+            .par_iter()
+            .enumerate()
+            .map(|(at, call)| self.outcome(call, at + 1, &spellings))
+            .collect();
         let outcomes: Vec<Outcome> = outcomes.into_iter().collect::<Result<_, _>>()?;
         Ok(Evaluation::new(&outcomes, &self.themes().collect::<Vec<_>>()))
     }
 
-    fn outcome<'a>(&'a self, call: &'a Call, number: usize) -> Result<Outcome<'a>, EvaluateError> {
+    fn outcome<'a>(
+        &'a self,
+        call: &'a Call,
+        number: usize,
+        spellings: &HashMap<String, &'a str>,
+    ) -> Result<Outcome<'a>, EvaluateError> {
         let answer = self
             .classify(call, &Options::default())
             .map_err(|cause| EvaluateError::InvalidCall { number, cause })?;
+        let theme = call.theme.as_deref().ok_or(EvaluateError::NoTheme { number })?.trim();
         Ok(Outcome {
-            truth: call.theme.as_deref().ok_or(EvaluateError::NoTheme { number })?,
+            truth: spellings.get(&theme_key(theme)).unwrap_or(&theme),
             predicted: answer.themes.first().map(|best| best.theme),
             confidence: answer.confidence.into(),
             abstained: answer.abstained,

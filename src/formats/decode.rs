@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Cursor, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
@@ -24,10 +25,18 @@ pub fn stream<'a>(mut input: impl Read + 'a, limit: usize) -> io::Result<Box<dyn
 }
 
 pub fn text(bytes: &[u8]) -> Cow<'_, str> {
+    declared(bytes, None)
+}
+
+/// Text that is not UTF-8 is in the encoding that its file declares, or that chardetng names.
+pub fn declared<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>) -> Cow<'a, str> {
     str::from_utf8(bytes).map(Cow::Borrowed).unwrap_or_else(|_| {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
-        detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+        let detected = || {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            detector.guess(None, Utf8Detection::Allow)
+        };
+        encoding.filter(|&encoding| encoding != UTF_8).unwrap_or_else(detected).decode(bytes).0
     })
 }
 

@@ -27,7 +27,9 @@ pub enum Fault {
     Several,
     #[error("the input is over the limit of {limit} bytes once unzipped: split it")]
     TooLarge { limit: usize },
-    #[error("a call is over the limit of {limit} bytes: check for a missing bracket or line break")]
+    #[error(
+        "a call is over the limit of {limit} bytes: split the file, or check for a missing bracket"
+    )]
     CallTooLarge { limit: usize },
     #[error("broken JSON at column {column}: {cause}")]
     Syntax { column: usize, cause: String },
@@ -35,11 +37,27 @@ pub enum Fault {
     Unclosed,
     #[error("{field}: {cause}")]
     Field { field: String, cause: String },
+    #[error("{cause}")]
+    Unrecognised { cause: String },
+    #[error("this is not text: transcribe audio first, and save a spreadsheet as CSV")]
+    Binary,
+    #[error(
+        "the transcription job failed or has not finished ({state}): send its finished transcript"
+    )]
+    Job { state: String },
     #[error(transparent)]
     Call(#[from] InvalidCall),
 }
 
 impl Fault {
+    pub(super) fn field(field: impl ToString, cause: impl ToString) -> Self {
+        Self::Field { field: field.to_string(), cause: cause.to_string() }
+    }
+
+    pub(super) fn unrecognised(cause: impl ToString) -> Self {
+        Self::Unrecognised { cause: cause.to_string() }
+    }
+
     pub(super) fn at(self, line: usize) -> ReadError {
         ReadError { line: Some(line), id: None, fault: self }
     }

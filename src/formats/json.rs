@@ -1,36 +1,45 @@
-//! How is one call read from JSON?
+//! How is one JSON document read, whoever wrote it?
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use super::error::{Fault, ReadError};
+use super::vendors;
 use crate::call::Call;
+use crate::source::Format;
 
-/// The call, if `bytes` are exactly one sound call. The usual request needs nothing more.
-pub fn plain_call(bytes: &[u8]) -> Option<Call> {
-    let text = str::from_utf8(bytes).ok().filter(|text| text.trim_start().starts_with('{'))?;
-    serde_json::from_str(text).ok().filter(|call: &Call| call.check().is_ok())
+static TURNS: LazyLock<[Finder; 3]> =
+    LazyLock::new(|| ["\"turns\"", "\"Turns\"", "\"TURNS\""].map(Finder::new));
+
+pub fn mentions_turns(text: &[u8]) -> bool {
+    TURNS.iter().any(|turns| turns.find(text).is_some())
 }
 
-/// Parses a call whose text begins on `line`.
-pub fn call(text: &str, line: usize) -> Result<Call, ReadError> {
-    #[derive(Deserialize)]
-    struct Named {
-        #[serde(default, deserialize_with = "crate::scalar::label")]
-        id: Option<String>,
+/// Parses a document whose text begins on `line`. Our own format costs one parse and no more.
+pub fn calls(text: &str, line: usize, format: Option<Format>) -> Result<Vec<Call>, ReadError> {
+    let may_be_ours =
+        format.is_none_or(|format| format == Format::Calltheme) && mentions_turns(text.as_bytes());
+    if may_be_ours
+        && text.starts_with('{')
+        && let Ok(call) = serde_json::from_str(text)
+    {
+        return Ok(vec![call]);
     }
-    let checked = parse(text, line).and_then(|call: Call| match call.check() {
-        Ok(()) => Ok(call),
-        Err(invalid) => Err(Fault::Call(invalid).at(line)),
-    });
-    checked.map_err(|error| ReadError {
-        id: serde_json::from_str(text).ok().and_then(|call: Named| call.id),
-        ..error
+    vendors::calls(text, format).map_err(|error| {
+        #[derive(Deserialize)]
+        struct Named {
+            #[serde(default, deserialize_with = "crate::scalar::label")]
+            id: Option<String>,
+        }
+        let id = serde_json::from_str(text).ok().and_then(|call: Named| call.id);
+        ReadError { id, line: Some(line + error.line.unwrap_or(1) - 1), ..error }
     })
 }
 
 /// Tracking the path is slow, so it is done only to describe a failure.
-fn parse<T: DeserializeOwned>(text: &str, first_line: usize) -> Result<T, ReadError> {
+pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, ReadError> {
     serde_json::from_str(text).map_err(|error| {
         let place = format!(" at line {} column {}", error.line(), error.column());
         let cause = error.to_string().trim_end_matches(&place).chars().take(200).collect();
@@ -44,6 +53,6 @@ fn parse<T: DeserializeOwned>(text: &str, first_line: usize) -> Result<T, ReadEr
         } else {
             Fault::Syntax { column: error.column(), cause }
         };
-        fault.at(first_line + error.line().saturating_sub(1))
+        fault.at(error.line().max(1))
     })
 }

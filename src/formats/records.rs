@@ -1,22 +1,33 @@
 //! Where does one call end and the next begin?
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Cursor, Read};
 
+use super::detect::{self, Placed};
 use super::error::{Fault, ReadError};
-use super::{decode, json};
+use super::nesting::{Nesting, is_whole};
+use super::{Reader, decode, json, table};
 use crate::call::Call;
 
-/// Fifty times a two-hour call with a time on every word.
-const LARGEST_CALL: usize = 256 << 20;
+/// Several times a two-hour call with a time on every word.
+const LARGEST_CALL: usize = 64 << 20;
+const LARGEST_TABLE: usize = 1 << 30;
 const BUFFER_BYTES: usize = 64 << 10;
 /// Enough work to share between cores, and little enough to stay in their caches.
 const CHUNK_BYTES: usize = 1 << 20;
 
-/// The bytes of one call, not yet parsed.
-#[derive(Clone, Debug)]
+/// One call's part of the input, for [`Reader::parse`].
+#[derive(Debug)]
 pub struct Record {
-    line: usize,
-    bytes: Vec<u8>,
+    pub(super) line: usize,
+    pub(super) content: Content,
+    is_first: bool,
+}
+
+#[derive(Debug)]
+pub(super) enum Content {
+    Json(Vec<u8>),
+    /// Other formats are parsed as they are cut.
+    Call(Result<Call, ReadError>),
 }
 
 impl Record {
@@ -25,9 +36,19 @@ impl Record {
         self.line
     }
 
-    /// Parses and checks the call.
-    pub fn parse(&self) -> Result<Call, ReadError> {
-        json::call(&decode::text(&self.bytes), self.line)
+    /// Whether it opens its input.
+    pub fn is_first(&self) -> bool {
+        self.is_first
+    }
+
+    fn size(&self) -> usize {
+        if let Content::Json(bytes) = &self.content { bytes.len().max(256) } else { 1024 }
+    }
+}
+
+impl From<ReadError> for Record {
+    fn from(error: ReadError) -> Self {
+        Self { line: error.line.unwrap_or(1), content: Content::Call(Err(error)), is_first: false }
     }
 }
 
@@ -40,58 +61,92 @@ enum Layout {
     Array,
 }
 
-/// A stream of calls, read in constant memory. It ends after its first error.
+/// A stream of calls. It ends after its first error.
 pub struct Records<'a> {
     input: BufReader<Box<dyn Read + 'a>>,
     /// `None` once the stream has failed.
     layout: Option<Layout>,
+    /// The calls of an input that was read whole.
+    parsed: std::vec::IntoIter<Placed>,
+    has_begun: bool,
     /// An error found while filling a chunk, to be given after it.
     held_back: Option<ReadError>,
     line: usize,
 }
 
 impl<'a> Records<'a> {
-    /// Opens JSON, JSON Lines or a JSON array, gzipped or not.
-    pub fn new(input: impl Read + 'a) -> Result<Self, ReadError> {
-        Self::with_limit(input, usize::MAX)
-    }
-
-    /// Like [`Records::new`], but fails after `limit` unzipped bytes.
-    pub fn with_limit(input: impl Read + 'a, limit: usize) -> Result<Self, ReadError> {
-        let input = BufReader::with_capacity(BUFFER_BYTES, decode::stream(input, limit)?);
-        let mut records = Self { input, layout: Some(Layout::Values), held_back: None, line: 1 };
-        if records.skip_space(b"")?.ok_or(Fault::Empty)? == b'[' {
+    pub(super) fn new(input: impl Read + 'a, reader: &Reader) -> Result<Self, ReadError> {
+        let input = BufReader::with_capacity(
+            BUFFER_BYTES,
+            decode::stream(input, reader.limit.unwrap_or(usize::MAX))?,
+        );
+        let parsed = Vec::new().into_iter();
+        let mut records = Self {
+            input,
+            layout: Some(Layout::Values),
+            parsed,
+            held_back: None,
+            line: 1,
+            has_begun: false,
+        };
+        let first = records.skip_space(b"")?.ok_or(Fault::Empty)?;
+        let mut head = Vec::new();
+        if first == b'[' {
+            // Enough to tell an array from `[SPEAKER_00]`.
+            records.input.by_ref().take(16).read_to_end(&mut head)?;
+        }
+        let looks_like_json = first == b'{' || detect::opens_json(&head);
+        if !detect::may_be_json(reader.format) || (!looks_like_json && reader.format.is_none()) {
+            records.read_whole(head, reader)?;
             return Ok(records);
         }
+        if first == b'[' {
+            return Ok(records.unread(head, Layout::Values));
+        }
         // The second line is consulted only when the first is not a whole call.
-        let mut head = Vec::new();
         records.read_line(&mut head)?;
         let second = head.len();
         let is_lines = is_whole(&head) || {
             records.read_line(&mut head)?;
-            let has_turns = |line| memchr::memmem::find(line, b"\"turns\"").is_some();
-            is_whole(&head[second..]) && has_turns(&head[second..])
+            is_whole(&head[second..]) && json::mentions_turns(&head[second..])
         };
-        Ok(Self {
-            input: BufReader::with_capacity(
-                BUFFER_BYTES,
-                Box::new(std::io::Cursor::new(head).chain(records.input)),
-            ),
-            layout: Some(if is_lines { Layout::Lines } else { Layout::Values }),
-            ..records
-        })
+        Ok(records.unread(head, if is_lines { Layout::Lines } else { Layout::Values }))
+    }
+
+    fn unread(self, head: Vec<u8>, layout: Layout) -> Self {
+        let input: Box<dyn Read> = Box::new(Cursor::new(head).chain(self.input));
+        Self { input: BufReader::with_capacity(BUFFER_BYTES, input), layout: Some(layout), ..self }
+    }
+
+    fn read_whole(&mut self, mut bytes: Vec<u8>, reader: &Reader) -> Result<(), ReadError> {
+        self.input.by_ref().take(LARGEST_CALL as u64 + 1).read_to_end(&mut bytes)?;
+        if bytes.len() > LARGEST_CALL {
+            if !table::is_table(&decode::text(&bytes[..BUFFER_BYTES]), &reader.columns) {
+                return Err(Fault::CallTooLarge { limit: LARGEST_CALL }.into());
+            }
+            self.input
+                .by_ref()
+                .take((LARGEST_TABLE - LARGEST_CALL) as u64)
+                .read_to_end(&mut bytes)?;
+            if bytes.len() > LARGEST_TABLE {
+                return Err(Fault::TooLarge { limit: LARGEST_TABLE }.into());
+            }
+        }
+        self.parsed = detect::calls(&bytes, self.line, reader)?.into_iter();
+        Ok(())
     }
 
     /// The next records, to parse in parallel. It does not wait for more input once it has some,
     /// so a program at the other end of a pipe gets prompt answers.
     pub fn next_chunk(&mut self) -> Option<Result<Vec<Record>, ReadError>> {
         let (mut chunk, mut bytes) = (Vec::new(), 0);
-        while chunk.is_empty()
-            || (bytes < CHUNK_BYTES && !self.input.buffer().trim_ascii_start().is_empty())
-        {
+        let has_more = |records: &Self| {
+            records.parsed.len() > 0 || !records.input.buffer().trim_ascii_start().is_empty()
+        };
+        while chunk.is_empty() || (bytes < CHUNK_BYTES && has_more(self)) {
             match self.next() {
                 Some(Ok(record)) => {
-                    bytes += record.bytes.len().max(256);
+                    bytes += record.size();
                     chunk.push(record);
                 }
                 Some(Err(error)) if chunk.is_empty() => return Some(Err(error)),
@@ -106,14 +161,15 @@ impl<'a> Records<'a> {
 
     /// Skips white space and `also`, and returns the byte after them.
     fn skip_space(&mut self, also: &[u8]) -> Result<Option<u8>, ReadError> {
-        while let Some(&byte) = self.input.fill_buf()?.first() {
+        for _ in 0..LARGEST_CALL {
+            let Some(&byte) = self.input.fill_buf()?.first() else { return Ok(None) };
             if !byte.is_ascii_whitespace() && !also.contains(&byte) {
                 return Ok(Some(byte));
             }
             self.line += usize::from(byte == b'\n');
             self.input.consume(1);
         }
-        Ok(None)
+        Err(Fault::CallTooLarge { limit: LARGEST_CALL }.at(self.line))
     }
 
     /// Appends input to `bytes` until `end` finds a length in a chunk, or it is too large.
@@ -141,7 +197,7 @@ impl<'a> Records<'a> {
         })
     }
 
-    fn record(&mut self, mut layout: Layout) -> Result<Option<Record>, ReadError> {
+    fn record(&mut self, mut layout: Layout) -> Result<Option<(usize, Content)>, ReadError> {
         loop {
             layout = match (layout, self.skip_space(b",")?) {
                 (Layout::Array, None) => return Err(Fault::Unclosed.at(self.line)),
@@ -153,19 +209,19 @@ impl<'a> Records<'a> {
             self.input.consume(1);
             self.layout = Some(layout);
         }
-        let mut record = Record { line: self.line, bytes: Vec::new() };
+        let (line, mut bytes) = (self.line, Vec::new());
         if layout == Layout::Lines {
-            self.read_line(&mut record.bytes)?;
+            self.read_line(&mut bytes)?;
         } else {
             let mut nesting = Nesting::default();
-            self.read_until(&mut record.bytes, |chunk| nesting.end_of_value(chunk))?;
+            self.read_until(&mut bytes, |chunk| nesting.end_of_value(chunk))?;
         }
-        if record.bytes.len() > LARGEST_CALL {
-            return Err(Fault::CallTooLarge { limit: LARGEST_CALL }.at(record.line));
+        if bytes.len() > LARGEST_CALL {
+            return Err(Fault::CallTooLarge { limit: LARGEST_CALL }.at(line));
         }
-        self.line += memchr::memchr_iter(b'\n', &record.bytes).count();
-        record.bytes.truncate(record.bytes.trim_ascii_end().len());
-        Ok(Some(record))
+        self.line += memchr::memchr_iter(b'\n', &bytes).count();
+        bytes.truncate(bytes.trim_ascii_end().len());
+        Ok(Some((line, Content::Json(bytes))))
     }
 }
 
@@ -176,41 +232,11 @@ impl Iterator for Records<'_> {
         if let Some(error) = self.held_back.take() {
             return Some(Err(error));
         }
-        self.record(self.layout?).inspect_err(|_| self.layout = None).transpose()
-    }
-}
-
-fn is_whole(line: &[u8]) -> bool {
-    line.starts_with(b"{")
-        && Nesting::default().end_of_value(line) == Some(line.trim_ascii_end().len())
-}
-
-/// Follows brackets and strings across chunks, without parsing.
-#[derive(Default)]
-struct Nesting {
-    begun: bool,
-    depth: usize,
-    in_string: bool,
-    escaped: bool,
-}
-
-impl Nesting {
-    /// The length of the part of `chunk` that completes the value.
-    fn end_of_value(&mut self, chunk: &[u8]) -> Option<usize> {
-        for (at, &byte) in chunk.iter().enumerate() {
-            let is_outside = std::mem::replace(&mut self.begun, true) && self.depth == 0;
-            match byte {
-                _ if self.escaped => self.escaped = false,
-                b'"' => self.in_string = !self.in_string,
-                b'\\' if self.in_string => self.escaped = true,
-                _ if self.in_string => {}
-                b',' | b']' | b'\n' if is_outside => return Some(at),
-                b'{' | b'[' => self.depth += 1,
-                b'}' | b']' if self.depth <= 1 => return Some(at + 1),
-                b'}' | b']' => self.depth -= 1,
-                _ => {}
-            }
-        }
-        None
+        let next = match self.parsed.next() {
+            Some((line, call)) => Ok((line, Content::Call(call))),
+            None => self.record(self.layout?).inspect_err(|_| self.layout = None).transpose()?,
+        };
+        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        Some(next.map(|(line, content)| Record { line, content, is_first }))
     }
 }

@@ -12,10 +12,16 @@ const TITLE_ROWS: usize = 20;
 pub struct Sheet<'a> {
     pub header: Header,
     rows: csv::StringRecordsIntoIter<&'a [u8]>,
+    text: &'a str,
+    separator: u8,
 }
 
-/// The columns' names, in lower case and without spaces or punctuation.
-pub struct Header(Vec<String>);
+pub struct Header {
+    pub line: usize,
+    /// The columns' names, in lower case and without spaces or punctuation.
+    names: Vec<String>,
+    cells: StringRecord,
+}
 
 /// A row that is not empty.
 pub struct Row {
@@ -27,20 +33,59 @@ impl<'a> Sheet<'a> {
     /// Finds the first row that `is_header` accepts, with the separator that gives most columns.
     pub fn find(text: &'a str, is_header: impl Fn(&Header) -> bool) -> Option<Self> {
         let candidates = SEPARATORS.into_iter().filter_map(|separator| {
-            let mut reader = csv::ReaderBuilder::new();
-            reader.delimiter(separator).has_headers(false).flexible(true);
-            let mut rows = reader.from_reader(text.as_bytes()).into_records();
-            let headers = rows
+            let mut rows = rows(text, separator);
+            let header = rows
                 .by_ref()
                 .take(TITLE_ROWS)
                 .flatten()
-                .map(|row| Header(row.iter().map(plain).collect()));
-            let (at, header) = headers.enumerate().find(|(_, header)| is_header(header))?;
-            Some((at, Self { header, rows }))
+                .filter_map(Header::new)
+                .find(&is_header)?;
+            Some(Self { header, rows, text, separator })
         });
-        let best =
-            candidates.min_by_key(|(at, sheet)| (*at, std::cmp::Reverse(sheet.header.0.len())));
-        best.map(|(_, sheet)| sheet)
+        candidates
+            .min_by_key(|sheet| (sheet.header.line, std::cmp::Reverse(sheet.header.names.len())))
+    }
+}
+
+fn rows(text: &str, separator: u8) -> csv::StringRecordsIntoIter<&[u8]> {
+    let mut reader = csv::ReaderBuilder::new();
+    reader
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes())
+        .into_records()
+}
+
+/// Whether `text` is plainly a table, whatever its columns are called.
+pub fn is_regular(text: &str) -> bool {
+    SEPARATORS.into_iter().any(|separator| {
+        let mut rows = rows(text, separator).take(TITLE_ROWS).flatten();
+        let header = rows
+            .next()
+            .and_then(Header::new)
+            .filter(|header| header.names.len() > 1 && header.is_terse());
+        let widths: Vec<usize> = rows.map(|row| row.len()).collect();
+        header.is_some_and(|header| {
+            !widths.is_empty() && widths.iter().all(|&width| width == header.names.len())
+        })
+    })
+}
+
+fn line_of(cells: &StringRecord) -> usize {
+    cells.position().map_or(1, |position| position.line() as usize)
+}
+
+impl Sheet<'_> {
+    /// The CSV reader lets an unclosed quote run on, taking later rows into one cell.
+    fn swallows_rows(&self, row: &Row) -> bool {
+        let bytes = row.cells.position().map_or(0, |position| position.byte() as usize)
+            ..self.rows.reader().position().byte() as usize;
+        let has_lines = row
+            .cells
+            .iter()
+            .any(|cell| cell.contains('\n') && cell.as_bytes().contains(&self.separator));
+        has_lines && memchr::memchr_iter(b'"', &self.text.as_bytes()[bytes]).count() % 2 == 1
     }
 }
 
@@ -50,9 +95,11 @@ impl Iterator for Sheet<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         let is_blank = |cell: &str| cell.trim().is_empty();
         let cells = self.rows.by_ref().flatten().find(|cells| !cells.iter().all(is_blank))?;
-        let row =
-            Row { line: cells.position().map_or(1, |position| position.line() as usize), cells };
-        if !row.cells.iter().skip(self.header.0.len()).all(is_blank) {
+        let row = Row { line: line_of(&cells), cells };
+        if self.swallows_rows(&row) {
+            return Some(Err(row.fault("the row", "a quote opens here and is never closed")));
+        }
+        if !row.cells.iter().skip(self.header.names.len()).all(is_blank) {
             let cause =
                 "it has more cells than the header: put quotes round text that holds the separator";
             return Some(Err(row.fault("the row", cause)));
@@ -62,12 +109,50 @@ impl Iterator for Sheet<'_> {
 }
 
 impl Header {
-    /// The column with the earliest of `names` that any has.
-    pub fn column(&self, names: &[&str]) -> Option<usize> {
-        names
-            .iter()
-            .map(|name| plain(name))
-            .find_map(|name| self.0.iter().position(|column| *column == name))
+    fn new(cells: StringRecord) -> Option<Self> {
+        let is_plausible = cells.len() <= 1000 && cells.iter().all(|cell| cell.len() <= 500);
+        is_plausible.then(|| Self {
+            line: line_of(&cells),
+            names: cells.iter().map(plain).collect(),
+            cells,
+        })
+    }
+
+    pub fn named(&self, name: &str) -> Option<usize> {
+        let name = plain(name);
+        self.names.iter().position(|column| *column == name)
+    }
+
+    /// The column with the earliest of `names`, which have spaces between them.
+    pub fn column(&self, names: &str) -> Option<usize> {
+        names.split_whitespace().find_map(|name| self.named(name))
+    }
+
+    /// Like [`Header::column`], but the name may end in a unit, which is given in seconds.
+    pub fn timed(&self, names: &str) -> Option<(usize, Option<f64>)> {
+        let units = [
+            ("", None),
+            ("s", Some(1.0)),
+            ("sec", Some(1.0)),
+            ("seconds", Some(1.0)),
+            ("ms", Some(1e-3)),
+            ("millis", Some(1e-3)),
+        ];
+        let find = |name| {
+            units
+                .into_iter()
+                .find_map(|(unit, seconds)| Some((self.named(&format!("{name} {unit}"))?, seconds)))
+        };
+        names.split_whitespace().find_map(find)
+    }
+
+    /// Whether the cells look like names, and not like a sentence cut at its commas.
+    pub fn is_terse(&self) -> bool {
+        self.cells.iter().all(|cell| {
+            !cell.starts_with(' ')
+                && cell.split(' ').count() <= 3
+                && !cell.contains([':', '?', '!'])
+        })
     }
 }
 
@@ -78,7 +163,7 @@ impl Row {
     }
 
     pub fn fault(&self, field: &str, cause: impl ToString) -> ReadError {
-        Fault::Field { field: field.into(), cause: cause.to_string() }.at(self.line)
+        Fault::field(field, cause).at(self.line)
     }
 }
 
@@ -87,9 +172,9 @@ fn plain(name: &str) -> String {
 }
 
 /// Reads the two columns named by `names`. A file that has just those two may leave out the header.
-pub fn pairs(text: &str, names: [&[&str]; 2]) -> Result<Vec<[String; 2]>, ReadError> {
+pub fn pairs(text: &str, names: [&str; 2]) -> Result<Vec<[String; 2]>, ReadError> {
     let has_both = |header: &Header| names.iter().all(|names| header.column(names).is_some());
-    let [first, second] = names.map(|names| names[0]);
+    let [first, second] = names.map(|names| names.split(' ').next().unwrap_or_default());
     let separator = text.bytes().find(|byte| SEPARATORS.contains(byte)).map_or(',', char::from);
     let headed = format!("{first}{separator}{second}\n{text}");
     let (sheet, added_lines) = match Sheet::find(text, has_both) {
@@ -99,19 +184,19 @@ pub fn pairs(text: &str, names: [&[&str]; 2]) -> Result<Vec<[String; 2]>, ReadEr
     let columns = names.map(|names| sheet.header.column(names));
     let pairs = sheet.map(|row| {
         let row = row?;
-        let advice = format!("it is missing: each row needs a `{first}` and a `{second}`");
-        let cell = |at: usize| {
-            row.cell(columns[at]).map(str::to_owned).ok_or_else(|| row.fault(names[at][0], &advice))
+        let missing = || {
+            row.fault(first, format!("it is missing: each row needs a `{first}` and a `{second}`"))
         };
-        Ok([cell(0)?, cell(1)?])
+        Ok([
+            row.cell(columns[0]).ok_or_else(missing)?.to_owned(),
+            row.cell(columns[1]).unwrap_or_default().to_owned(),
+        ])
     });
     let pairs: Result<Vec<_>, ReadError> = pairs.collect();
     let pairs = pairs
         .map_err(|error| ReadError { line: error.line.map(|line| line - added_lines), ..error })?;
     if pairs.is_empty() {
-        return Err(
-            Fault::Field { field: "the table".into(), cause: "it has no rows".into() }.into()
-        );
+        return Err(Fault::field("the table", "it has no rows").into());
     }
     Ok(pairs)
 }

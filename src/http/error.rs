@@ -44,7 +44,10 @@ impl From<ReadError> for Problem {
     fn from(error: ReadError) -> Self {
         let status = match error.fault {
             Fault::TooLarge { .. } | Fault::CallTooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
-            Fault::Field { .. } | Fault::Call(_) => StatusCode::UNPROCESSABLE_ENTITY,
+            Fault::Field { .. }
+            | Fault::Call(_)
+            | Fault::Job { .. }
+            | Fault::Unrecognised { .. } => StatusCode::UNPROCESSABLE_ENTITY,
             _ => StatusCode::BAD_REQUEST,
         };
         Self::new(status, error)

@@ -3,6 +3,7 @@
 mod body;
 mod error;
 mod loaded;
+mod reading;
 mod routes;
 
 use std::sync::Arc;

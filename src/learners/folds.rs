@@ -10,16 +10,16 @@ use crate::math::{Matrix, stream};
 pub const FOLDS: usize = 5;
 
 /// Each call's fold. Every theme is spread evenly; a theme's only call is in no fold, so that
-/// training always has every theme.
-pub fn assign(labels: &[u32], seed: u64) -> Vec<Option<usize>> {
-    let mut order: Vec<usize> = (0..labels.len()).collect();
+/// training always has every theme. A call goes with its original, which is usually itself.
+pub fn assign(labels: &[u32], originals: &[usize], seed: u64) -> Vec<Option<usize>> {
+    let mut order: Vec<usize> = (0..labels.len()).filter(|&call| originals[call] == call).collect();
     order.shuffle(&mut stream(seed, 0));
     order.sort_by_key(|&call| labels[call]);
     let spread =
         order.chunk_by(|&a, &b| labels[a] == labels[b]).filter(|theme| theme.len() > 1).flatten();
     let mut folds = vec![None; labels.len()];
     spread.enumerate().for_each(|(at, &call)| folds[call] = Some(at % FOLDS));
-    folds
+    originals[..labels.len()].iter().map(|&original| folds[original]).collect()
 }
 
 pub struct Fold {
@@ -46,11 +46,12 @@ impl Folds {
     /// As many folds as hold out `enough` calls. `mishear` may give a second, misheard trial of a call.
     pub fn new(
         labels: &[u32],
+        originals: &[usize],
         enough: usize,
         seed: u64,
         mishear: impl Fn(usize) -> Option<Features> + Sync,
     ) -> Self {
-        let assigned = assign(labels, seed);
+        let assigned = assign(labels, originals, seed);
         let wanted = (enough * FOLDS).div_ceil(labels.len()).min(FOLDS);
         let folds = (0..wanted).map(|fold| {
             let (held_out, training): (Vec<usize>, _) =
@@ -86,9 +87,16 @@ mod tests {
     use super::*;
 
     #[test]
+    fn copies_share_a_fold() {
+        let originals: Vec<usize> = (0..21).map(|call| call % 7).collect();
+        let folds = assign(&[0; 21], &originals, 1);
+        assert!((0..21).all(|call| folds[call].is_some() && folds[call] == folds[call % 7]));
+    }
+
+    #[test]
     fn every_fold_trains_on_every_theme() {
         let labels = [vec![0; 20], vec![1; 2], vec![2]].concat();
-        let folds = Folds::new(&labels, 100, 1, |_| None);
+        let folds = Folds::new(&labels, &Vec::from_iter(0..23), 100, 1, |_| None);
         assert_eq!(folds.trials().count(), 22);
         for fold in &folds.0 {
             assert!((0..3).all(|theme| fold.training.iter().any(|&call| labels[call] == theme)));

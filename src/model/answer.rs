@@ -4,6 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::call::Span;
+use crate::source::Format;
 use crate::views::RoleSource;
 
 /// A call's theme, and the arithmetic behind it: `baseline` plus the `contributions` equals the
@@ -86,7 +87,7 @@ pub struct Evidence {
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Input {
     /// The transcript's format.
-    pub format: &'static str,
+    pub format: Format,
     /// How many turns it has.
     pub turns: usize,
     /// How many words it has.

@@ -9,8 +9,7 @@ use crate::math::softmax;
 use crate::views::RoleSource;
 
 const NO_TIMES: &str = "the call has no times, and this model leans on turn_taking and timing";
-const NO_ROLES: &str =
-    "no speaker is named as agent or customer, so all speech counts as the customer's";
+const NO_ROLES: &str = "the speakers cannot be told apart, so all speech counts as the customer's";
 
 /// What to put in an answer.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,13 +56,13 @@ impl Model {
             baseline: 0.0,
             contributions: Vec::new(),
             input: Input {
-                format: "calltheme",
+                format: call.source.format,
                 turns: call.turns.len(),
                 words: dialogue.words,
                 unknown_words: 0.0,
                 roles: dialogue.roles,
             },
-            warnings: Vec::new(),
+            warnings: call.source.warnings.clone(),
         };
         if dialogue.words == 0 {
             return Ok(answer);
@@ -95,7 +94,7 @@ impl Model {
         if !features.has_times() && fusion.members[0].learner.leans_on_times() {
             answer.warnings.push(NO_TIMES);
         }
-        if dialogue.roles == RoleSource::Unknown {
+        if dialogue.roles == RoleSource::Unknown && call.turns.len() > 1 {
             answer.warnings.push(NO_ROLES);
         }
         Ok(answer)

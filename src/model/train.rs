@@ -1,11 +1,9 @@
 //! How do labelled calls become a model?
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 
 use super::familiarity::Familiarity;
-use super::{Model, ModelError, Saved, Theme, file};
+use super::{Labels, Model, ModelError, Saved, file, originals};
 use crate::call::{Call, InvalidCall, Turn};
 use crate::features::Features;
 use crate::learners::folds::Folds;
@@ -16,9 +14,6 @@ use crate::learners::{BadSetting, Cost, Examples, Method};
 use crate::math::stream;
 use crate::progress::Progress;
 use crate::views::{Gazetteer, Views};
-
-/// Far above any call centre's list; reaching it means that the labels are really ids.
-const MOST_THEMES: usize = 5000;
 
 /// How to train.
 #[derive(Clone, Debug, Default)]
@@ -49,10 +44,8 @@ pub enum TrainError {
     InvalidCall { number: usize, cause: InvalidCall },
     #[error("every call has the theme {theme:?}: training needs at least two themes")]
     OneTheme { theme: String },
-    #[error(
-        "there are {themes} themes and the limit is {MOST_THEMES}: check that `theme` is not an id"
-    )]
-    TooManyThemes { themes: usize },
+    #[error("there are {themes} themes and the limit is {limit}: check that `theme` is not an id")]
+    TooManyThemes { themes: usize, limit: usize },
     #[error("no word occurs in two calls, so there is nothing to learn from: add calls")]
     NoWords,
     #[error("only topic spaces learn from unlabelled calls, and this method has none")]
@@ -84,14 +77,20 @@ impl Model {
         {
             return Err(TrainError::UnlabelledUnused);
         }
-        let (themes, labels) = label(calls)?;
+        let Labels { themes, labels } = Labels::new(calls)?;
 
         progress.begin("reading the views", 0);
         let calls: Vec<&Call> = calls.iter().chain(&settings.unlabelled).collect();
         for (number, call) in (1..).zip(&calls) {
             call.check().map_err(|cause| TrainError::InvalidCall { number, cause })?;
         }
-        let views = Views::fit(&calls, &settings.gazetteer);
+        // A copy is not a second caller, so it cannot make a private word common.
+        let originals = originals(&calls);
+        let distinct: Vec<&Call> = (0..calls.len())
+            .filter(|&call| originals[call] == call)
+            .map(|call| calls[call])
+            .collect();
+        let views = Views::fit(&distinct, &settings.gazetteer);
         let features: Vec<Features> =
             calls.par_iter().map(|call| views.features(&views.read(call))).collect();
         if features.iter().all(|call| call.words.is_empty()) {
@@ -115,7 +114,7 @@ impl Model {
 
         // Only a fusion has members to weigh against each other on misheard speech.
         let mishearing = (method == Method::Fusion).then(|| views.mishearing());
-        let folds = Folds::new(&examples.labels, params.trials(), seed, |call| {
+        let folds = Folds::new(&examples.labels, &originals, params.trials(), seed, |call| {
             let (mishearing, mut dialogue) = (mishearing.as_ref()?, views.read(calls[call]));
             mishearing.apply(&mut dialogue, &mut stream(seed, call));
             Some(views.features(&dialogue))
@@ -148,33 +147,4 @@ fn afford(cost: Cost) -> Result<(), TrainError> {
         }
     }
     Ok(())
-}
-
-/// Each call's theme, as a number.
-pub fn labels(calls: &[Call]) -> Result<Vec<u32>, TrainError> {
-    Ok(label(calls)?.1)
-}
-
-/// The themes in alphabetical order, and each call's number among them.
-fn label(calls: &[Call]) -> Result<(Vec<Theme>, Vec<u32>), TrainError> {
-    let mut counts = BTreeMap::<&str, u32>::new();
-    let mut names = Vec::with_capacity(calls.len());
-    for (number, call) in (1..).zip(calls) {
-        let name = call.theme.as_deref().ok_or(TrainError::NoTheme { number })?;
-        *counts.entry(name).or_default() += 1;
-        names.push(name);
-    }
-    let themes: Vec<Theme> =
-        counts.into_iter().map(|(name, calls)| Theme { name: name.into(), calls }).collect();
-    match themes.len() {
-        0 => Err(TrainError::NoCalls),
-        1 => Err(TrainError::OneTheme { theme: names[0].into() }),
-        themes if themes > MOST_THEMES => Err(TrainError::TooManyThemes { themes }),
-        _ => {
-            let number =
-                |name: &&str| themes.partition_point(|theme| theme.name.as_str() < *name) as u32;
-            let labels = names.iter().map(number).collect();
-            Ok((themes, labels))
-        }
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::roles::{self, RoleSource};
+use super::roles::RoleSource;
 use super::rules::Cue;
 use super::vocabulary::Vocabulary;
 use crate::call::{Call, Role, Turn};
@@ -47,8 +47,7 @@ impl<'a> Dialogue<'a> {
         let mut tokens = Vec::with_capacity(bytes / 4 + 1);
         let mut segments = Vec::with_capacity(call.turns.len());
         let (mut unknown, mut buffer, mut words) = (Vocabulary::default(), String::new(), 0);
-        let (role_of_turn, roles) = roles::assign(&call.turns);
-        for turn in chronological(&call.turns) {
+        for turn in Turn::chronological(&call.turns) {
             let (first, mut letters) = (tokens.len(), 0);
             text::tokenize(&call.turns[turn].text, &mut buffer, |token| {
                 let (word, cue) = match token.kind {
@@ -74,12 +73,12 @@ impl<'a> Dialogue<'a> {
             });
             segments.push(Segment {
                 turn,
-                role: role_of_turn[turn],
+                role: Role::Customer,
                 tokens: first..tokens.len(),
                 letters,
             });
         }
-        Self { call, known, unknown, segments, tokens, words, roles }
+        Self { call, known, unknown, segments, tokens, words, roles: RoleSource::Unknown }
     }
 
     pub(super) fn tokens_of(&self, segment: &Segment) -> &[Token] {
@@ -98,16 +97,4 @@ impl<'a> Dialogue<'a> {
             None => Some(self.known.word(token.word)),
         }
     }
-}
-
-/// The turns' positions in order of time. A turn without a start stays behind the one before it.
-fn chronological(turns: &[Turn]) -> impl Iterator<Item = usize> {
-    let mut latest = f64::NEG_INFINITY;
-    let starts = turns.iter().map(|turn| {
-        latest = turn.begins().unwrap_or(latest);
-        latest
-    });
-    let mut order: Vec<(usize, f64)> = starts.enumerate().collect();
-    order.sort_by(|a, b| a.1.total_cmp(&b.1));
-    order.into_iter().map(|(turn, _)| turn)
 }

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::gazetteer::{Gazetteer, Phrases};
 use super::quantiles::Quantiles;
+use super::roles::{Habits, RoleSource};
 use super::{Views, entities, timing, turn_taking, words};
 use crate::call::Call;
 use crate::features::MEASURE_WIDTH;
@@ -34,6 +35,8 @@ impl Views {
         let mut views = Self { vocabulary: words.into(), ..Self::default() };
         views.phrases = Phrases::compile(gazetteer, &mut views.vocabulary);
 
+        views.fit_habits(calls);
+
         let known = views.vocabulary.len() as u32;
         views.pairs = shared(calls, |call, seen| {
             let dialogue = views.read(call);
@@ -53,6 +56,46 @@ impl Views {
         });
         views.fit_times(calls);
         views
+    }
+
+    /// Learns how each side speaks, from the calls that name their roles. If too few do, it
+    /// starts from a few cue words and learns from its own guesses.
+    fn fit_habits(&mut self, calls: &[&Call]) {
+        const ENOUGH_NAMED: usize = 20;
+        const GUESSING_ROUNDS: usize = 3;
+        let sample: Vec<&Call> =
+            calls.iter().copied().step_by(calls.len().div_ceil(5000).max(1)).collect();
+        let no_counts = vec![[0.0; 2]; self.vocabulary.len()];
+        self.habits = Habits::new(&self.vocabulary, &no_counts);
+        for _ in 0..GUESSING_ROUNDS {
+            let sides = sample.par_iter().filter_map(|call| {
+                let dialogue = self.read(call);
+                let has_both =
+                    dialogue.segments.windows(2).any(|pair| pair[0].role != pair[1].role);
+                has_both.then(|| {
+                    (
+                        dialogue.roles == RoleSource::Given,
+                        words::features(&dialogue, &self.pairs).words,
+                    )
+                })
+            });
+            let sides: Vec<_> = sides.collect();
+            let has_enough = sides.iter().filter(|(is_named, _)| *is_named).count() >= ENOUGH_NAMED;
+            let mut counts = no_counts.clone();
+            for word in sides
+                .iter()
+                .filter(|(is_named, _)| *is_named || !has_enough)
+                .flat_map(|(_, words)| words)
+            {
+                (0..2).for_each(|role| {
+                    counts[word.id as usize][role] += f32::from(word.counts[role] > 0)
+                });
+            }
+            self.habits = Habits::new(&self.vocabulary, &counts);
+            if has_enough {
+                break;
+            }
+        }
     }
 
     fn fit_times(&mut self, calls: &[&Call]) {

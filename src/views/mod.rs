@@ -26,6 +26,7 @@ use self::gazetteer::Phrases;
 pub use self::gazetteer::{Gazetteer, GazetteerError};
 use self::mishear::Mishearing;
 use self::quantiles::Quantiles;
+use self::roles::Habits;
 pub use self::roles::RoleSource;
 use self::vocabulary::Vocabulary;
 use self::words::Pairs;
@@ -38,6 +39,7 @@ use crate::text::Lexicon;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Views {
     vocabulary: Vocabulary,
+    habits: Habits,
     pairs: Pairs,
     turn_lengths: Quantiles,
     measures: [Quantiles; MEASURES],
@@ -47,7 +49,9 @@ pub struct Views {
 
 impl Views {
     pub fn read<'a>(&'a self, call: &'a Call) -> Dialogue<'a> {
-        Dialogue::read(call, &self.vocabulary)
+        let mut dialogue = Dialogue::read(call, &self.vocabulary);
+        self.habits.assign(&mut dialogue);
+        dialogue
     }
 
     pub fn features(&self, dialogue: &Dialogue) -> Features {
@@ -92,6 +96,7 @@ impl Views {
         self.pairs.iter().flatten().all(|&word| (word as usize) < self.vocabulary.len())
             && self.turn_lengths.classes() <= turn_taking::CLASSES
             && self.measures.iter().all(|measure| measure.classes() < MEASURE_WIDTH)
+            && self.habits.fits(self.vocabulary.len())
             && self.phrases.is_sound()
     }
 }

@@ -24,7 +24,10 @@ pub struct Exchange {
 pub fn exchanges(dialogue: &Dialogue) -> Vec<Exchange> {
     let turn = |segment: &Segment| dialogue.turn_of(segment);
     let mut exchanges = Vec::with_capacity(dialogue.segments.len());
-    let mut runs = dialogue.segments.chunk_by(|a, b| turn(a).speaker == turn(b).speaker).peekable();
+    let mut runs = dialogue
+        .segments
+        .chunk_by(|a, b| a.role == b.role && turn(a).speaker == turn(b).speaker)
+        .peekable();
     while let Some(run) = runs.next() {
         let start = turn(&run[0]).begins();
         let stated = || {

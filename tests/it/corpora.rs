@@ -92,3 +92,75 @@ fn a_model_abstains_outside_its_field() {
     });
     assert!(own <= 0.03 && other >= 0.9, "{own} {other}");
 }
+
+#[test]
+#[ignore = "needs CALLTHEME_CORPORA"]
+fn roles_are_inferred_and_matter_little() {
+    let relabelled = |split, rename: fn(usize, bool) -> &'static str| {
+        let mut calls = calls("star", split);
+        for (number, call) in calls.iter_mut().enumerate() {
+            call.turns.iter_mut().for_each(|turn| {
+                turn.speaker = Some(rename(number, turn.speaker.as_deref() == Some("agent")).into())
+            });
+        }
+        calls
+    };
+    let anonymous = |number: usize, is_agent| {
+        ["spk_0", "spk_1"][usize::from(is_agent ^ number.count_ones().is_multiple_of(2))]
+    };
+    let (named, renamed) = (calls("star", "test"), relabelled("test", anonymous));
+    let swapped = relabelled("test", |_, is_agent| if is_agent { "customer" } else { "agent" });
+    for training in [calls("star", "train"), relabelled("train", anonymous)] {
+        let model = train(&training, with(Method::Fusion));
+        let right =
+            named.iter().zip(&renamed).filter(|(a, b)| model.views(a) == model.views(b)).count();
+        let [plain, inferred, wrong] =
+            [&named, &renamed, &swapped].map(|calls| model.evaluate(calls).unwrap().accuracy);
+        println!(
+            "roles right on {right} of {}; accuracy {plain}, inferred {inferred}, swapped {wrong}",
+            named.len()
+        );
+        assert!(
+            right * 100 >= named.len() * 98 && plain - inferred <= 0.003 && plain - wrong < 0.01
+        );
+    }
+}
+
+/// `CALLTHEME_FORMATS` names a folder of vendors' files, with an `expected.json` that gives each
+/// one's format, words, speakers and last end time.
+#[test]
+#[ignore = "needs CALLTHEME_FORMATS"]
+fn real_vendor_files_are_read_as_expected() {
+    let folder = std::env::var("CALLTHEME_FORMATS").expect("set CALLTHEME_FORMATS");
+    let expected: serde_json::Map<_, _> =
+        serde_json::from_reader(File::open(format!("{folder}/expected.json")).unwrap()).unwrap();
+    let mut insurance = Vec::new();
+    for (file, expected) in expected {
+        let call = read_calls(File::open(format!("{folder}/{file}")).unwrap()).unwrap().remove(0);
+        let words: Vec<&str> =
+            call.turns.iter().flat_map(|turn| turn.text.split_whitespace()).collect();
+        let speakers: indexmap::IndexSet<_> =
+            call.turns.iter().flat_map(|turn| &turn.speaker).collect();
+        let end = call.turns.iter().filter_map(|turn| turn.end).reduce(f64::max);
+        let found = serde_json::json!({
+            "format": call.source.format, "words": words.len(), "speakers": speakers, "last_end_s": end, "first_words": words[..5].join(" "),
+        });
+        found
+            .as_object()
+            .unwrap()
+            .iter()
+            .for_each(|(key, value)| assert_eq!(value, &expected[key], "{file}: {key}"));
+        if file.contains("insurance") {
+            insurance.push(
+                words
+                    .iter()
+                    .map(|word| word.to_lowercase().replace(|c: char| c.is_ascii_punctuation(), ""))
+                    .collect::<Vec<_>>(),
+            );
+        }
+    }
+    // One call, transcribed three times; one recogniser wrote two of its words differently.
+    let differences =
+        |words: &Vec<String>| words.iter().zip(&insurance[0]).filter(|(a, b)| a != b).count();
+    assert!(insurance.len() == 3 && insurance.iter().all(|words| differences(words) <= 2));
+}

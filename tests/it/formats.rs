@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use calltheme::{Records, read_call, read_calls, read_entities};
+use calltheme::{Reader, read_calls, read_entities};
 
 const A: &str = r#"{"id": "a", "turns": [{"speaker": "client", "text": "j'ai déjà payé, \"}\" ]", "start": 1.5}]}"#;
 const B: &str = r#"{"id": "b", "turns": []}"#;
@@ -63,9 +63,11 @@ fn a_broken_call_spoils_no_other() {
         (format!("{A}\nnonsense\n{B}"), [true, false, true]),
         (format!("[{A}, 7, {B}]"), [true, false, true]),
     ] {
-        let sound: Vec<bool> = Records::new(input.as_bytes())
+        let reader = Reader::default();
+        let sound: Vec<bool> = reader
+            .records(input.as_bytes())
             .unwrap()
-            .map(|record| record.unwrap().parse().is_ok())
+            .map(|record| reader.parse(record.unwrap()).is_ok())
             .collect();
         assert_eq!(sound, expected, "{input}");
     }
@@ -73,7 +75,10 @@ fn a_broken_call_spoils_no_other() {
 
 #[test]
 fn a_gzip_bomb_stops_at_the_limit() {
-    let message = read_call(&gzip(&vec![b' '; 1 << 20]), 1000).unwrap_err().to_string();
+    let message = Reader { limit: Some(1000), ..Reader::default() }
+        .call(&gzip(&vec![b' '; 1 << 20]))
+        .unwrap_err()
+        .to_string();
     assert!(message.contains("limit of 1000 bytes"), "{message}");
 }
 
@@ -88,6 +93,9 @@ fn gazetteers_take_any_usual_separator() {
         assert_eq!(read_entities(text.as_bytes()).unwrap(), expected);
     }
     assert!(
-        read_entities(&b"place,Mill\nRiverside"[..]).unwrap_err().to_string().starts_with("line 2")
+        read_entities(&b"place,Mill\n,Riverside"[..])
+            .unwrap_err()
+            .to_string()
+            .starts_with("line 2")
     );
 }

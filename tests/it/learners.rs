@@ -75,7 +75,7 @@ fn planted(view: &str, seed: u64) -> Vec<Call> {
                 ..Turn::new(["agent", "customer"][at % 2], words.join(" "))
             }
         });
-        Call { id: None, theme: Some(theme.to_string()), turns: turns.collect() }
+        Call { id: None, theme: Some(theme.to_string()), turns: turns.collect(), ..Call::default() }
     });
     calls.collect()
 }

@@ -43,7 +43,7 @@ fn data_that_cannot_carry_the_settings_still_gives_finite_answers() {
         labelled("b", "fare bag"),
         labelled("c", "zzz"),
     ];
-    let identical = [labelled("a", "same"), labelled("b", "same")];
+    let identical = [labelled("a", "same"), labelled("b", "same same")];
     for calls in [&tiny[..], &identical, &SAMPLES[..20]] {
         for adaptation in [Adaptation::Subspace, Adaptation::Em] {
             let params = SgmmParams { adaptation, gaussians: 128, rank: 150, ..small() };

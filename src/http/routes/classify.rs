@@ -11,19 +11,17 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-use crate::batch;
 use crate::call::Call;
-use crate::formats::{Records, read_call};
 use crate::http::Models;
 use crate::http::body::{LARGEST_BATCH, LARGEST_CALL, process};
 use crate::http::error::Problem;
+use crate::http::reading::Reading;
+use crate::lines::{outcome, outcome_line};
 use crate::model::{Answer, Options};
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Parameters {
-    /// The model's name; needed when several are loaded and none is the default.
-    model: Option<String>,
     /// How many themes to list.
     #[param(minimum = 1, default = 3)]
     top: Option<usize>,
@@ -58,19 +56,20 @@ impl Parameters {
 }
 
 /// Classify one call.
-#[utoipa::path(post, path = "/v1/classify", tag = "classify", params(Parameters), request_body = Call, responses(
+#[utoipa::path(post, path = "/v1/classify", tag = "classify", params(Reading, Parameters), request_body = Call, responses(
     (status = OK, description = "The theme, or an abstention", body = Answer),
     (status = "4XX", description = "What is wrong with the request", body = Problem, content_type = "application/problem+json"),
 ))]
 pub async fn classify(
     State(models): State<Arc<Models>>,
+    reading: Result<Query<Reading>, QueryRejection>,
     query: Result<Query<Parameters>, QueryRejection>,
     body: Body,
 ) -> Result<Response, Problem> {
-    let query = query?;
-    let (model, options) = (models.get(query.model.as_deref())?, query.options()?);
+    let (Query(reading), query) = (reading?, query?);
+    let (model, options) = (models.get(reading.model.as_deref())?, query.options()?);
     process(body, LARGEST_CALL, move |bytes| {
-        let call = read_call(bytes, LARGEST_CALL)?;
+        let call = reading.reader(LARGEST_CALL).call(bytes)?;
         Ok(Json(model.classify(&call, &options)?).into_response())
     })
     .await
@@ -80,22 +79,28 @@ pub async fn classify(
 ///
 /// Takes JSON Lines or an array. Gives a line for each call, in order: its answer, or
 /// `{"id", "error"}` if that call is at fault.
-#[utoipa::path(post, path = "/v1/classify/batch", tag = "classify", params(Parameters), request_body = Vec<Call>, responses(
+#[utoipa::path(post, path = "/v1/classify/batch", tag = "classify", params(Reading, Parameters), request_body = Vec<Call>, responses(
     (status = OK, description = "A line for each call", body = String, content_type = "application/x-ndjson"),
     (status = "4XX", description = "What is wrong with the request", body = Problem, content_type = "application/problem+json"),
 ))]
 pub async fn batch(
     State(models): State<Arc<Models>>,
+    reading: Result<Query<Reading>, QueryRejection>,
     query: Result<Query<Parameters>, QueryRejection>,
     body: Body,
 ) -> Result<Response, Problem> {
-    let query = query?;
-    let (model, options) = (models.get(query.model.as_deref())?, query.options()?);
+    let (Query(reading), query) = (reading?, query?);
+    let (model, options) = (models.get(reading.model.as_deref())?, query.options()?);
     process(body, LARGEST_BATCH, move |bytes| {
-        let mut records = Records::with_limit(&bytes[..], LARGEST_BATCH)?;
+        let reader = reading.reader(LARGEST_BATCH);
         let mut lines = Vec::new();
-        while let Some(chunk) = records.next_chunk() {
-            lines.extend(batch::classify(&model, &chunk?, &options, batch::json_line).concat());
+        for record in reader.records(&bytes[..])? {
+            match reader.parse(record?) {
+                Ok(calls) => calls
+                    .iter()
+                    .for_each(|call| outcome_line(outcome(&model, Ok(call), &options), &mut lines)),
+                Err(error) => outcome_line(outcome(&model, Err(&error), &options), &mut lines),
+            }
         }
         Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], lines).into_response())
     })

@@ -1,0 +1,86 @@
+//! Which lines of text begin with a speaker's label? A colon alone does not say: `Error code: 5`.
+
+use foldhash::HashMap;
+
+use super::time;
+use crate::call::Role;
+
+const LONGEST: usize = 40;
+
+/// A line that may begin with a label.
+#[derive(Clone, Copy)]
+pub struct Labelled<'a> {
+    pub label: &'a str,
+    pub start: Option<f64>,
+    pub text: &'a str,
+}
+
+/// The label of each line that has one.
+pub fn find<'a>(lines: &[&'a str]) -> Vec<Option<Labelled<'a>>> {
+    let candidates: Vec<_> = lines.iter().map(|line| candidate(line)).collect();
+    let mut counts = HashMap::<&str, usize>::default();
+    candidates.iter().flatten().for_each(|line| *counts.entry(line.label).or_default() += 1);
+    let certain = counts.keys().filter(|label| is_certain(label)).count();
+    let are_usual = lines.len() > 1 && 2 * candidates.iter().flatten().count() > lines.len();
+    let regulars = counts.iter().filter(|(label, count)| is_certain(label) || **count > 1).count();
+    let mut has_begun = false;
+    let mut is_speaker = |line: &Labelled| {
+        let is_name = line.label.split(' ').all(|word| !word.starts_with(char::is_lowercase));
+        let is_regular =
+            is_certain(line.label) || (counts[line.label] > 1 && (is_name || certain == 0));
+        has_begun |= is_regular;
+        // Before the first turn, a label seen once is a title such as `Date: 3 May`.
+        is_regular || (is_name && are_usual && certain < 2 && (has_begun || regulars < 2))
+    };
+    candidates.into_iter().map(|line| line.filter(&mut is_speaker)).collect()
+}
+
+/// A role, or a recogniser's label such as `SPEAKER_00`.
+fn is_certain(label: &str) -> bool {
+    let first = label.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    Role::named_by(label).is_some()
+        || ["speaker", "spk", "locuteur", "channel", "ch"]
+            .iter()
+            .any(|name| first.eq_ignore_ascii_case(name))
+}
+
+/// `Agent: text`, `**Agent:** text`, `[00:12] Client : text`, `Ann (0:12): text` or `[speaker 0] text`.
+fn candidate(line: &str) -> Option<Labelled<'_>> {
+    let (before, rest) = stamp(line.trim_start_matches(['*', '_', '-', '>', ' ', '\t']));
+    let rest = rest.trim_start_matches(['*', '_', '-', ' ', '\t']);
+    let (end, _) = rest.char_indices().take(LONGEST).find(|&(at, c)| {
+        let opens_stamp = matches!(c, '(' | '[') && at > 0 && stamp(&rest[at..]).0.is_some();
+        matches!(c, ':' | '：' | ']') || opens_stamp
+    })?;
+    let label = rest[..end].trim_matches(|c: char| "*_[".contains(c) || c.is_whitespace());
+    let is_bracketed = rest.starts_with('[') && rest[end..].starts_with(']');
+    let (after, rest) = stamp(&rest[end + usize::from(is_bracketed)..]);
+    let text = match rest.trim_start_matches(['*', ' ']).strip_prefix([':', '：']) {
+        Some(text)
+            if is_certain(label) || text.is_empty() || text.starts_with([' ', '*', '\t']) =>
+        {
+            text
+        }
+        None if is_bracketed && is_certain(label) => rest,
+        _ => return None,
+    };
+    let is_label = label.split(' ').count() <= 4
+        && label.contains(char::is_alphabetic)
+        && !label.contains(['?', '!', '"']);
+    let text = text.strip_prefix("**").unwrap_or(text).trim();
+    is_label.then_some(Labelled { label, start: before.or(after), text })
+}
+
+/// Splits off a leading `[00:12]`, `(0:12)` or `00:00:12`.
+fn stamp(text: &str) -> (Option<f64>, &str) {
+    let inside = text.trim_start().trim_start_matches(['[', '(']);
+    let end = inside
+        .bytes()
+        .take(LONGEST)
+        .take_while(|byte| byte.is_ascii_digit() || b":.,".contains(byte))
+        .count();
+    match time::clock(&inside[..end]) {
+        Some(seconds) => (Some(seconds), inside[end..].trim_start_matches([']', ')'])),
+        None => (None, text),
+    }
+}

@@ -1,0 +1,276 @@
+//! CSV and TSV, with a row for each turn or a row for each call.
+
+use indexmap::IndexMap;
+
+use super::detect::Placed;
+use super::error::{Fault, ReadError};
+use super::sheet::{self, Header, Row, Sheet};
+use super::{plain, speech, time};
+use crate::call::{Call, Role, Turn};
+use crate::source::Format;
+
+const TEXT: &str = "text transcript transcription utterance message content body sentence dialogue \
+    conversation texte verbatim contenu call_text call_transcript";
+/// The last of these may number the rows instead.
+pub const ID: &str = "call_id conversation_id dialogue_id dialog_id contact_id session_id interaction_id \
+    id_appel file filename file_name fichier call appel id";
+pub const THEME: &str =
+    "theme label topic intent category reason call_reason disposition class motif catégorie sujet";
+const SPEAKER: &str =
+    "speaker participant speaker_label speaker_id speaker_name locuteur who role participant_role";
+const ROLE: &str = "role participant_role speaker_role";
+const START: &str = "start begin start_time begin_time offset timestamp date_time time début";
+const END: &str = "end end_time stop fin";
+const DURATION: &str = "duration durée";
+/// Nobody takes this many seconds a word, so slower speech means that the times are milliseconds.
+const SLOWEST: f64 = 50.0;
+
+/// The names of a table's columns, for those that do not have a usual name.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Columns {
+    /// The column with the speech
+    #[arg(long = "text-column", value_name = "NAME")]
+    pub text: Option<String>,
+    /// The column with the call's id
+    #[arg(long = "id-column", value_name = "NAME")]
+    pub id: Option<String>,
+    /// The column with the theme
+    #[arg(long = "theme-column", value_name = "NAME")]
+    pub theme: Option<String>,
+    /// The column with the speaker
+    #[arg(long = "speaker-column", value_name = "NAME")]
+    pub speaker: Option<String>,
+    /// The column with each turn's start
+    #[arg(long = "start-column", value_name = "NAME")]
+    pub start: Option<String>,
+    /// The column with each turn's end
+    #[arg(long = "end-column", value_name = "NAME")]
+    pub end: Option<String>,
+}
+
+/// Where each thing is.
+struct Layout {
+    text: Option<usize>,
+    id: Option<usize>,
+    theme: Option<usize>,
+    speaker: Option<usize>,
+    role: Option<usize>,
+    /// Start, end and duration, each with the seconds in its unit if the header names one.
+    times: [Option<(usize, Option<f64>)>; 3],
+}
+
+impl Columns {
+    fn layout(&self, header: &Header) -> Layout {
+        let find = |given: &Option<String>, usual| {
+            given.as_ref().map_or_else(|| header.column(usual), |name| header.named(name))
+        };
+        let time = |given: &Option<String>, usual| {
+            given
+                .as_ref()
+                .map_or_else(|| header.timed(usual), |name| Some((header.named(name)?, None)))
+        };
+        Layout {
+            text: find(&self.text, TEXT),
+            id: find(&self.id, ID),
+            theme: find(&self.theme, THEME),
+            speaker: find(&self.speaker, SPEAKER),
+            role: header.column(ROLE),
+            times: [time(&self.start, START), time(&self.end, END), time(&None, DURATION)],
+        }
+    }
+
+    fn given(&self) -> impl Iterator<Item = &String> {
+        [&self.text, &self.id, &self.theme, &self.speaker, &self.start, &self.end]
+            .into_iter()
+            .flatten()
+    }
+
+    /// A line of speech can hold the word "message", so a header needs more than that.
+    fn is_header(&self, header: &Header) -> bool {
+        let Layout { text, id, theme, speaker, times, .. } = self.layout(header);
+        text.is_some()
+            && (id.or(theme).or(speaker).is_some()
+                || times[0].is_some()
+                || header.line == 1 && header.is_terse())
+    }
+}
+
+pub fn is_table(text: &str, columns: &Columns) -> bool {
+    columns.given().next().is_some()
+        || Sheet::find(text, |header| columns.is_header(header)).is_some()
+        || sheet::is_regular(text)
+}
+
+pub fn calls(text: &str, columns: &Columns) -> Result<Vec<Placed>, ReadError> {
+    let sheet = Sheet::find(text, |header| columns.is_header(header))
+        .or_else(|| Sheet::find(text, |header| columns.layout(header).text.is_some()))
+        .ok_or_else(|| {
+            no_column(
+                columns.text.as_deref().unwrap_or("text"),
+                "name the one with the speech with --text-column",
+            )
+        })?;
+    if let Some(name) = columns.given().find(|name| sheet.header.named(name).is_none()) {
+        return Err(no_column(name, "check its spelling"));
+    }
+    let mut layout = columns.layout(&sheet.header);
+    let is_plain_id = columns.id.is_none() && layout.id == sheet.header.named("id");
+    let mut rows: Vec<Row> = sheet.collect::<Result<_, _>>()?;
+    // Totals and units are rows with no speaker and no speech.
+    rows.retain(|row| {
+        layout.speaker.is_none()
+            || [layout.speaker, layout.text, layout.theme]
+                .iter()
+                .any(|&column| row.cell(column).is_some())
+    });
+    if rows.is_empty() {
+        return Err(Fault::Empty.into());
+    }
+
+    // Without speakers, a time beside a theme is the date of the whole call.
+    let has_turns =
+        layout.speaker.is_some() || (layout.times[0].is_some() && layout.theme.is_none());
+    let distinct = |column| {
+        rows.iter().filter_map(|row| row.cell(column)).collect::<foldhash::HashSet<_>>().len()
+    };
+    if has_turns
+        && is_plain_id
+        && distinct(layout.id) == rows.len()
+        && distinct(layout.theme) < 2
+        && layout.speaker.is_some()
+    {
+        layout.id = None;
+    }
+    let mut groups =
+        IndexMap::<(Option<&str>, usize), Vec<&Row>, foldhash::fast::RandomState>::default();
+    let mut id = None;
+    for row in &rows {
+        // A merged cell leaves the id blank on a call's later rows.
+        id = row.cell(layout.id).or(id.filter(|_| has_turns));
+        groups.entry((id, if has_turns { 0 } else { row.line })).or_default().push(row);
+    }
+    if !has_turns {
+        layout.times = [None; 3];
+    }
+    let call = |((id, _), rows): ((Option<&str>, _), Vec<&Row>)| {
+        let id = id.map(str::to_owned);
+        (rows[0].line, layout.call(id.clone(), &rows).map_err(|error| ReadError { id, ..error }))
+    };
+    Ok(groups.into_iter().map(call).collect())
+}
+
+fn no_column(name: &str, advice: &str) -> ReadError {
+    Fault::field("the table", format!("no column is named {name:?}: {advice}")).into()
+}
+
+/// What a time's cell says of its unit.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Seconds,
+    Unknown,
+    Date,
+}
+
+impl Layout {
+    fn call(&self, id: Option<String>, rows: &[&Row]) -> Result<Call, ReadError> {
+        let (mut turns, mut theme, mut kinds) = (Vec::new(), None::<&str>, Vec::new());
+        for row in rows {
+            if let Some(new) = row.cell(self.theme)
+                && theme.replace(new).is_some_and(|old| old.to_lowercase() != new.to_lowercase())
+            {
+                return Err(row.fault(
+                    "the theme",
+                    "it changes within one call: name the calls' ids with --id-column",
+                ));
+            }
+            let text = row.cell(self.text).unwrap_or_default();
+            if self.speaker.is_none() && self.times[0].is_none() {
+                turns.extend(plain::turns(text));
+                continue;
+            }
+            let mut times = [None; 3];
+            for ((time, column), name) in
+                times.iter_mut().zip(self.times).zip(["start", "end", "duration"])
+            {
+                if let Some((cell, unit)) = column
+                    .and_then(|(column, unit)| Some((row.cell(Some(column))?, unit)))
+                    .filter(|(cell, _)| !is_missing(cell))
+                {
+                    let (value, kind) = read_time(cell, unit)
+                        .ok_or_else(|| row.fault(name, format!("{cell:.40} is not a time")))?;
+                    *time = Some(value);
+                    kinds.push(kind);
+                }
+            }
+            let [start, end, duration] = times;
+            if start.zip(end).is_some_and(|(start, end)| end < start) {
+                return Err(row.fault("end", "it is before the start"));
+            }
+            let (speaker, role) = (
+                row.cell(self.speaker).map(str::to_owned),
+                row.cell(self.role).and_then(Role::named_by),
+            );
+            turns.push(Turn {
+                speaker,
+                role,
+                text: text.into(),
+                start,
+                end,
+                duration,
+                ..Turn::default()
+            });
+        }
+        settle_times(&mut turns, &kinds);
+        Ok(Call { theme: theme.map(str::to_owned), ..speech::call(Format::Csv, id, turns) })
+    }
+}
+
+fn is_missing(cell: &str) -> bool {
+    ["na", "n/a", "#n/a", "nan", "null", "none", "-"]
+        .iter()
+        .any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+fn read_time(cell: &str, unit: Option<f64>) -> Option<(f64, Kind)> {
+    let number = || {
+        Some((
+            time::number(cell)? * unit.unwrap_or(1.0),
+            if unit.is_some() { Kind::Seconds } else { Kind::Unknown },
+        ))
+    };
+    // Within one call the order of day and month does not matter, so `3/4/27 9:15:02` is its clock.
+    let time_of_day = || {
+        let (_, clock) = cell.split_once(' ')?;
+        let is_minutes =
+            clock.matches(':').count() == 1 && clock.ends_with(|c: char| c.is_ascii_digit());
+        Some(time::clock(clock)? * if is_minutes { 60.0 } else { 1.0 })
+    };
+    number()
+        .or_else(|| Some((time::length(cell)?, Kind::Seconds)))
+        .or_else(|| Some((time::date(cell).or_else(time_of_day)?, Kind::Date)))
+}
+
+fn settle_times(turns: &mut [Turn], kinds: &[Kind]) {
+    let first = turns.iter().find_map(|turn| turn.start).unwrap_or(0.0);
+    if kinds.contains(&Kind::Date) && first < time::DAY {
+        let past_midnight = turns
+            .iter_mut()
+            .filter(|turn| turn.start.is_some_and(|start| start < first - time::DAY / 2.0));
+        past_midnight.for_each(|turn| speech::shift(std::slice::from_mut(turn), time::DAY));
+    }
+    if kinds.contains(&Kind::Date) || first > 1e9 {
+        speech::from_zero(turns);
+    }
+    let moments = turns.iter().flat_map(|turn| [turn.start, turn.end]).flatten();
+    let extent = moments.clone().fold(0.0, f64::max) - moments.fold(f64::INFINITY, f64::min);
+    let seconds = extent.max(turns.iter().filter_map(|turn| turn.duration).sum());
+    let words: usize = turns.iter().map(|turn| turn.text.split_whitespace().count()).sum();
+    if kinds.iter().all(|&kind| kind == Kind::Unknown) && seconds > SLOWEST * words as f64 {
+        turns
+            .iter_mut()
+            .flat_map(|turn| [&mut turn.start, &mut turn.end, &mut turn.duration])
+            .flatten()
+            .for_each(|time| *time /= 1e3);
+    }
+}
