@@ -4,6 +4,7 @@ mod classify;
 mod compare;
 mod convert;
 mod evaluate;
+mod health;
 mod input;
 mod inspect;
 mod labelling;
@@ -38,6 +39,7 @@ enum Command {
     Compare(compare::Compare),
     Inspect(inspect::Inspect),
     Convert(convert::Convert),
+    Health(health::Health),
 }
 
 impl Cli {
@@ -55,6 +57,7 @@ impl Cli {
             Command::Evaluate(evaluate) => evaluate.run(),
             Command::Compare(compare) => compare.run(),
             Command::Convert(convert) => convert.run(),
+            Command::Health(health) => health.run(),
             Command::Inspect(inspect) => inspect.run(),
         }
     }

@@ -12,11 +12,15 @@ use super::error::Fault;
 
 const GZIP: [u8; 2] = [0x1f, 0x8b];
 
+pub fn is_gzipped(bytes: &[u8]) -> bool {
+    bytes.starts_with(&GZIP)
+}
+
 /// Unzips `input` if it is gzipped and obeys its byte order mark. Reading fails after `limit` bytes.
 pub fn stream<'a>(mut input: impl Read + 'a, limit: usize) -> io::Result<Box<dyn Read + 'a>> {
     let mut magic = Vec::new();
     input.by_ref().take(GZIP.len() as u64).read_to_end(&mut magic)?;
-    let is_gzipped = magic == GZIP;
+    let is_gzipped = is_gzipped(&magic);
     let input = Cursor::new(magic).chain(input);
     let input: Box<dyn Read> =
         if is_gzipped { Box::new(MultiGzDecoder::new(input)) } else { Box::new(input) };

@@ -23,6 +23,7 @@ mod vendors;
 
 use std::io::Read;
 
+pub use self::decode::is_gzipped;
 pub use self::error::{Fault, ReadError};
 pub use self::lists::{read_entities, read_labels};
 pub use self::records::{Record, Records};

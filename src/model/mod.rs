@@ -23,6 +23,7 @@ pub use self::topics::{Projection, Projections, SpaceSummary, TopicsError};
 pub use self::train::{Settings, TrainError};
 use crate::call::{Call, InvalidCall};
 use crate::features::View;
+use crate::learners::Learner;
 use crate::learners::fusion::{Fusion, HeldOut};
 use crate::views::{CallViews, Views};
 
@@ -77,6 +78,15 @@ impl Model {
     /// The themes that it can answer, in alphabetical order.
     pub fn themes(&self) -> impl ExactSizeIterator<Item = &str> {
         self.saved.themes.iter().map(|theme| theme.name.as_str())
+    }
+
+    /// Whether a short call takes well under a millisecond, even if every member is consulted.
+    pub(crate) fn is_quick(&self) -> bool {
+        self.saved
+            .fusion
+            .learners()
+            .filter_map(Learner::sgmm)
+            .all(|sgmm| sgmm.is_quick(self.saved.themes.len()))
     }
 
     /// What each of the five views sees in a call.

@@ -28,33 +28,44 @@ fn a_bad_file_gets_a_message_naming_the_cause() {
     }
 }
 
-#[test]
-fn a_mutated_file_with_a_valid_checksum_is_refused_or_served() {
+/// Half of the files get a valid checksum again, so that the checks behind it are reached.
+fn mutate(files: usize) {
     let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
-    for model in MODELS.iter() {
-        let sound = model.to_bytes().unwrap();
-        let mut refused = 0;
-        for _ in 0..60 {
-            let mut bytes = sound.clone();
-            bytes[random.random_range(HEADER..sound.len())] = random.random::<u8>() | 0xf0;
+    let sound: Vec<Vec<u8>> =
+        every_method().map(|settings| train(&SAMPLES[..24], settings).to_bytes().unwrap()).into();
+    let (mut refused, options) = (0, Options { explain: true, ..Options::default() });
+    for file in 0..files {
+        let mut bytes = sound[file % sound.len()].clone();
+        for _ in 0..random.random_range(1..4) {
+            // Shapes and counts are densest at the two ends.
+            let at = [
+                random.random_range(0..bytes.len()),
+                random.random_range(0..8000),
+                bytes.len() - random.random_range(1..400),
+            ];
+            bytes[at[random.random_range(0..3)]] =
+                [random.random(), 0, 1, 251, 252, 253][random.random_range(0..6)];
+        }
+        if file % 2 == 0 {
             let checksum = crc32fast::hash(&bytes[HEADER..]);
             bytes[HEADER - 4..HEADER].copy_from_slice(&checksum.to_le_bytes());
-            match Model::from_bytes("m", &bytes) {
-                Ok(model) => {
-                    assert!(
-                        model
-                            .classify(&SAMPLES[0], &Options::default())
-                            .unwrap()
-                            .confidence
-                            .is_finite()
-                    );
-                    assert_eq!(model.summary().themes.len(), 8);
-                }
-                Err(_) => refused += 1,
-            }
         }
-        assert!(refused > 0);
+        match Model::from_bytes("m", &bytes) {
+            Ok(model) => {
+                assert!(SAMPLES[..3].iter().all(
+                    |call| model.classify(call, &options).is_ok() && model.views(call).is_ok()
+                ));
+                assert_eq!(model.summary().themes.len(), model.themes().len());
+            }
+            Err(_) => refused += 1,
+        }
     }
+    assert!(files / 2 < refused && refused < files);
+}
+
+#[test]
+fn mutated_files_are_refused_or_served() {
+    mutate(10_000);
 }
 
 #[test]

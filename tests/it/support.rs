@@ -1,8 +1,8 @@
 //! Sample calls, the binary, and a server to talk to.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
+use std::io::Write;
+use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 use calltheme::{
@@ -11,6 +11,8 @@ use calltheme::{
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
+
+pub use crate::server::Server;
 
 pub const ENGLISH: &str = "examples/transit-en.jsonl";
 pub const CALL: &str = include_str!("../../examples/call.json");
@@ -119,73 +121,5 @@ impl Scratch {
 
     pub fn path(&self, name: &str) -> String {
         self.0.path().join(name).to_str().unwrap().to_owned()
-    }
-}
-
-/// `calltheme serve` on a free port, stopped when dropped.
-pub struct Server {
-    child: Child,
-    url: String,
-    agent: ureq::Agent,
-}
-
-pub struct Reply {
-    pub status: u16,
-    pub content_type: String,
-    pub text: String,
-}
-
-impl Server {
-    pub fn start(arguments: &[&str]) -> Self {
-        let mut command = binary();
-        command
-            .args(["serve", "--listen", "127.0.0.1:0"])
-            .args(arguments)
-            .current_dir(std::env::temp_dir());
-        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
-        let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-        let url = log.find_map(|line| {
-            line.split(' ').find(|word| word.starts_with("http://")).map(str::to_owned)
-        });
-        std::thread::spawn(move || log.count());
-        let agent =
-            ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
-        Self { child, url: url.expect("the server never listened"), agent }
-    }
-
-    pub fn get(&self, path: &str) -> Reply {
-        self.agent.get(self.url.clone() + path).call().unwrap().into()
-    }
-
-    /// Posts with the content type that `curl -d` sends.
-    pub fn post(&self, path: &str, body: impl AsRef<[u8]>) -> Reply {
-        let request = self
-            .agent
-            .post(self.url.clone() + path)
-            .content_type("application/x-www-form-urlencoded");
-        request.send(body.as_ref()).unwrap().into()
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
-    }
-}
-
-impl From<ureq::http::Response<ureq::Body>> for Reply {
-    fn from(mut response: ureq::http::Response<ureq::Body>) -> Self {
-        Self {
-            status: response.status().as_u16(),
-            content_type: response.headers()["content-type"].to_str().unwrap().into(),
-            text: response.body_mut().read_to_string().unwrap(),
-        }
-    }
-}
-
-impl Reply {
-    pub fn json(&self) -> Value {
-        serde_json::from_str(&self.text).unwrap()
     }
 }

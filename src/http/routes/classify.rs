@@ -2,19 +2,18 @@
 
 use std::sync::Arc;
 
-use axum::Json;
 use axum::body::Body;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
-use axum::http::header;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
+use rayon::prelude::*;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::call::Call;
-use crate::http::Models;
-use crate::http::body::{LARGEST_BATCH, LARGEST_CALL, process};
-use crate::http::error::Problem;
+use crate::http::App;
+use crate::http::admission::Size;
+use crate::http::error::{Failures, Problem};
 use crate::http::reading::Reading;
 use crate::lines::{outcome, outcome_line};
 use crate::model::{Answer, Options};
@@ -58,19 +57,21 @@ impl Parameters {
 /// Classify one call.
 #[utoipa::path(post, path = "/v1/classify", tag = "classify", params(Reading, Parameters), request_body = Call, responses(
     (status = OK, description = "The theme, or an abstention", body = Answer),
-    (status = "4XX", description = "What is wrong with the request", body = Problem, content_type = "application/problem+json"),
+    Failures,
 ))]
 pub async fn classify(
-    State(models): State<Arc<Models>>,
+    State(app): State<Arc<App>>,
     reading: Result<Query<Reading>, QueryRejection>,
     query: Result<Query<Parameters>, QueryRejection>,
     body: Body,
 ) -> Result<Response, Problem> {
     let (Query(reading), query) = (reading?, query?);
-    let (model, options) = (models.get(reading.model.as_deref())?, query.options()?);
-    process(body, LARGEST_CALL, move |bytes| {
-        let call = reading.reader(LARGEST_CALL).call(bytes)?;
-        Ok(Json(model.classify(&call, &options)?).into_response())
+    let (served, options) = (app.models.get(reading.model.as_deref())?, query.options()?);
+    app.run(Size::Call, served, body, move |app, served, bytes| {
+        let call = reading.reader(app.admission.limit(Size::Call)).call(bytes)?;
+        let answer = served.model.classify(&call, &options)?;
+        app.metrics.answer(&answer);
+        app.admission.buffer().json(&answer)
     })
     .await
 }
@@ -81,28 +82,45 @@ pub async fn classify(
 /// `{"id", "error"}` if that call is at fault.
 #[utoipa::path(post, path = "/v1/classify/batch", tag = "classify", params(Reading, Parameters), request_body = Vec<Call>, responses(
     (status = OK, description = "A line for each call", body = String, content_type = "application/x-ndjson"),
-    (status = "4XX", description = "What is wrong with the request", body = Problem, content_type = "application/problem+json"),
+    Failures,
 ))]
 pub async fn batch(
-    State(models): State<Arc<Models>>,
+    State(app): State<Arc<App>>,
     reading: Result<Query<Reading>, QueryRejection>,
     query: Result<Query<Parameters>, QueryRejection>,
     body: Body,
 ) -> Result<Response, Problem> {
     let (Query(reading), query) = (reading?, query?);
-    let (model, options) = (models.get(reading.model.as_deref())?, query.options()?);
-    process(body, LARGEST_BATCH, move |bytes| {
-        let reader = reading.reader(LARGEST_BATCH);
-        let mut lines = Vec::new();
-        for record in reader.records(&bytes[..])? {
-            match reader.parse(record?) {
-                Ok(calls) => calls
-                    .iter()
-                    .for_each(|call| outcome_line(outcome(&model, Ok(call), &options), &mut lines)),
-                Err(error) => outcome_line(outcome(&model, Err(&error), &options), &mut lines),
+    let (served, options) = (app.models.get(reading.model.as_deref())?, query.options()?);
+    app.run(Size::Batch, served, body, move |app, served, bytes| {
+        let reader = reading.reader(app.admission.limit(Size::Batch));
+        let lines = |record| {
+            let mut lines = Vec::with_capacity(1024);
+            let mut write = |call| {
+                let outcome = outcome(&served.model, call, &options)
+                    .inspect(|answer| app.metrics.answer(answer));
+                outcome_line(outcome, &mut lines);
+            };
+            let calls = reader.parse(record);
+            match &calls {
+                Ok(calls) => calls.iter().for_each(|call| write(Ok(call))),
+                Err(error) => write(Err(error)),
             }
+            lines
+        };
+        let (mut records, mut response, mut calls) =
+            (reader.records(bytes)?, app.admission.buffer(), 0);
+        while let Some(chunk) = records.next_chunk().transpose()? {
+            calls += chunk.len();
+            app.check_batch(calls)?;
+            chunk
+                .into_par_iter()
+                .map(lines)
+                .collect::<Vec<_>>()
+                .iter()
+                .try_for_each(|lines| response.push(lines))?;
         }
-        Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], lines).into_response())
+        Ok(response.respond("application/x-ndjson"))
     })
     .await
 }

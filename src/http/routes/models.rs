@@ -8,8 +8,8 @@ use axum::extract::{Path, State};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::http::Models;
-use crate::http::error::Problem;
+use crate::http::App;
+use crate::http::error::{Failures, Problem};
 use crate::model::Summary;
 
 /// The models in service.
@@ -24,20 +24,22 @@ pub struct ModelList {
 /// List the models.
 #[utoipa::path(get, path = "/v1/models", tag = "models", responses(
     (status = OK, description = "Every model in service", body = ModelList),
+    Failures,
 ))]
-pub async fn list(State(models): State<Arc<Models>>) -> Json<ModelList> {
-    let default = models.default_name().map(str::to_owned);
-    Json(ModelList { default, models: models.iter().map(|model| model.summary()).collect() })
+pub async fn list(State(app): State<Arc<App>>) -> Json<ModelList> {
+    let catalogue = app.models.current();
+    let models = catalogue.by_name.values().map(|served| served.summary.clone()).collect();
+    Json(ModelList { default: catalogue.default.clone(), models })
 }
 
 /// Describe one model.
 #[utoipa::path(get, path = "/v1/models/{name}", tag = "models", params(("name" = String, Path, description = "The model's name")), responses(
     (status = OK, description = "Its method, settings and themes", body = Summary),
-    (status = "4XX", description = "There is no such model", body = Problem, content_type = "application/problem+json"),
+    Failures,
 ))]
 pub async fn show(
-    State(models): State<Arc<Models>>,
+    State(app): State<Arc<App>>,
     name: Result<Path<String>, PathRejection>,
 ) -> Result<Json<Summary>, Problem> {
-    Ok(Json(models.get(Some(&name?))?.summary()))
+    Ok(Json(app.models.get(Some(&name?))?.summary.clone()))
 }

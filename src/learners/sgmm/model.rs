@@ -40,6 +40,13 @@ impl Sgmm {
         &self.projector.spaces
     }
 
+    /// Whether it is no larger than the default settings give for a hundred themes.
+    pub fn is_quick(&self, themes: usize) -> bool {
+        let topics: usize = self.spaces().iter().map(Space::topics).sum();
+        topics <= 10_000
+            && self.params.gaussians.saturating_mul(themes.saturating_add(self.params.rank)) <= 150
+    }
+
     pub fn keywords(&self) -> &[u32] {
         &self.projector.keywords
     }
