@@ -23,8 +23,8 @@ pub struct Labelling {
     pub reading: Reading,
 }
 
-/// Each id's theme, and whether a call has claimed it.
-type Labels = IndexMap<String, (String, bool)>;
+/// Each id's theme, and the file that has claimed it.
+type Labels = IndexMap<String, (String, Option<PathBuf>)>;
 
 impl Labelling {
     /// The calls that have a theme, for each list of paths. The rest are counted and reported.
@@ -38,7 +38,7 @@ impl Labelling {
             .collect::<Result<Vec<_>>>()?;
         report(
             "labels match no call",
-            labels.iter().filter(|(_, (_, is_used))| !is_used).map(|(id, _)| id.clone()),
+            labels.iter().filter(|(_, (_, file))| file.is_none()).map(|(id, _)| id.clone()),
         );
 
         let calls: Vec<&Call> = sets.iter().flatten().collect();
@@ -61,7 +61,7 @@ impl Labelling {
             }
             for (line, mut call) in input.calls()? {
                 let folder = input.folder.clone().filter(|_| self.labels.is_none());
-                call.theme = claim(labels, &call, &input).or(call.theme.take()).or(folder);
+                call.theme = claim(labels, &call, &input)?.or(call.theme.take()).or(folder);
                 if call.theme.is_some() {
                     calls.push(call);
                 } else if call.source.format == Format::Calltheme
@@ -77,18 +77,34 @@ impl Labelling {
         report("calls have no label and are left out", unlabelled.into_iter());
         ensure!(
             !calls.is_empty(),
-            "no call has a theme: give --labels or --theme-column, or a folder for each theme"
+            "no call has a theme: check the ids in --labels, name a --theme-column, or use a folder for each theme"
         );
         Ok(calls)
     }
 }
 
-fn claim(labels: &mut Labels, call: &Call, input: &Input) -> Option<String> {
-    let names =
-        [call.id.as_deref(), input.stem(), input.path.file_name().and_then(|name| name.to_str())];
-    let at = names.into_iter().flatten().find_map(|name| labels.get_index_of(name.trim()))?;
-    labels[at].1 = true;
-    Some(labels[at].0.clone())
+/// An id is the call's own, or its file's name, or the end of its file's path.
+fn claim(labels: &mut Labels, call: &Call, input: &Input) -> Result<Option<String>> {
+    let path = input.path.to_str().unwrap_or_default();
+    let tails = std::iter::once(path).chain(path.match_indices('/').map(|(at, _)| &path[at + 1..]));
+    let mut names = tails.chain(call.id.as_deref()).chain(input.stem()).map(str::trim);
+    let own = call.id.as_deref().filter(|&id| Some(id) != input.stem());
+    let found = own
+        .and_then(|id| labels.get_index_of(id.trim()))
+        .or_else(|| names.find_map(|name| labels.get_index_of(name)));
+    let Some((id, (theme, claimant))) = found.and_then(|at| labels.get_index_mut(at)) else {
+        return Ok(None);
+    };
+    if let Some(other) =
+        claimant.replace(input.path.clone()).filter(|other| *other != input.path && own != Some(id))
+    {
+        bail!(
+            "the label {id:?} fits both {} and {}: give their paths as ids",
+            other.display(),
+            input.name()
+        );
+    }
+    Ok(Some(theme.clone()))
 }
 
 fn labels(path: &Path) -> Result<Labels> {
@@ -96,7 +112,7 @@ fn labels(path: &Path) -> Result<Labels> {
     for [id, theme] in
         read_labels(input::open(path)?)?.into_iter().filter(|[_, theme]| !theme.is_empty())
     {
-        if let Some((other, _)) = labels.insert(id.clone(), (theme.clone(), false)) {
+        if let Some((other, _)) = labels.insert(id.clone(), (theme.clone(), None)) {
             ensure!(
                 theme_key(&other) == theme_key(&theme),
                 "{id:?} has two themes, {other:?} and {theme:?}: keep one"

@@ -27,7 +27,19 @@ pub fn calls(text: &str, line: usize, format: Option<Format>) -> Result<Vec<Call
     {
         return Ok(vec![call]);
     }
-    vendors::calls(text, format).map_err(|error| {
+    let read = vendors::calls(text, format).or_else(|error| {
+        // Python writes a missing number as NaN, and WhisperX has many.
+        let is_python = matches!(error.fault, Fault::Syntax { .. }) && text.contains("NaN");
+        if is_python {
+            vendors::calls(
+                &text.replace("\": NaN", "\": null").replace("\":NaN", "\":null"),
+                format,
+            )
+        } else {
+            Err(error)
+        }
+    });
+    read.map_err(|error| {
         #[derive(Deserialize)]
         struct Named {
             #[serde(default, deserialize_with = "crate::scalar::label")]

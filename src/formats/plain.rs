@@ -1,11 +1,11 @@
 //! Plain text: `Agent: ...` on each line or paragraph, or no labels at all.
 
 use super::labels::{self, Labelled};
-use super::speech::Piece;
+use super::speech::{self, Piece};
 use crate::call::{Role, Turn};
 
-/// More words than this before the first label are speech, not a title.
-const LONGEST_TITLE: usize = 25;
+/// A heading has no more words than this.
+const LONGEST_TITLE: usize = 10;
 
 pub fn turns(text: &str) -> Vec<Turn> {
     let mut lines: Vec<&str> = text
@@ -16,13 +16,15 @@ pub fn turns(text: &str) -> Vec<Turn> {
     if let [line] = lines[..] {
         lines = split_at_roles(line);
     }
-    let labelled = labels::find(&lines);
-    let first = labelled.iter().position(Option::is_some);
-    let is_title = |end: &usize| {
-        lines[..*end].iter().flat_map(|line| line.split_whitespace()).count() <= LONGEST_TITLE
-    };
+    let labelled = labels::find(&lines, lines.len());
+    let first = labelled.iter().position(Option::is_some).unwrap_or(0);
+    let spoken = lines
+        .iter()
+        .zip(labelled)
+        .enumerate()
+        .filter(|(at, (line, _))| *at >= first || !is_title(line));
     let mut turns: Vec<Turn> = Vec::new();
-    for (line, labelled) in lines.iter().zip(labelled).skip(first.filter(is_title).unwrap_or(0)) {
+    for (_, (line, labelled)) in spoken {
         match (labelled, turns.last_mut().filter(|turn| turn.speaker.is_some())) {
             (Some(Labelled { label, start, text }), _) => {
                 turns.push(Piece { speaker: Some(label), text, start, end: None }.turn())
@@ -33,7 +35,20 @@ pub fn turns(text: &str) -> Vec<Turn> {
             (None, None) => turns.push(Turn { text: (*line).into(), ..Turn::default() }),
         }
     }
+    speech::settle_clock(&mut turns);
     turns
+}
+
+/// Whether a line before the first label is a heading or a field, rather than unlabelled speech.
+fn is_title(line: &str) -> bool {
+    let words = line.split_whitespace();
+    let is_field = line.split_once(':').is_some_and(|(name, _)| name.split(' ').count() <= 3);
+    let capitals = words.clone().filter(|word| !word.starts_with(char::is_lowercase)).count();
+    let names_itself = ["transcri", "export"].iter().any(|word| line.to_lowercase().contains(word));
+    let is_heading = 2 * capitals > words.clone().count() || names_itself;
+    let is_sentence = line.ends_with(['.', '?', '!']);
+    words.count() <= LONGEST_TITLE
+        && (line.starts_with(['#', '*']) || is_field || (is_heading && !is_sentence))
 }
 
 /// Restores the line breaks that a spreadsheet cell or `curl -d` lost, before each `Customer:`.

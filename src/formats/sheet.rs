@@ -27,6 +27,7 @@ pub struct Header {
 pub struct Row {
     pub line: usize,
     cells: StringRecord,
+    flaw: Option<&'static str>,
 }
 
 impl<'a> Sheet<'a> {
@@ -90,21 +91,20 @@ impl Sheet<'_> {
 }
 
 impl Iterator for Sheet<'_> {
-    type Item = Result<Row, ReadError>;
+    type Item = Row;
 
-    fn next(&mut self) -> Option<Self::Item> {
+    fn next(&mut self) -> Option<Row> {
         let is_blank = |cell: &str| cell.trim().is_empty();
         let cells = self.rows.by_ref().flatten().find(|cells| !cells.iter().all(is_blank))?;
-        let row = Row { line: line_of(&cells), cells };
+        let mut row = Row { line: line_of(&cells), cells, flaw: None };
         if self.swallows_rows(&row) {
-            return Some(Err(row.fault("the row", "a quote opens here and is never closed")));
+            row.flaw = Some("a quote opens here and is never closed");
+        } else if !row.cells.iter().skip(self.header.width()).all(is_blank) {
+            row.flaw = Some(
+                "it has more cells than the header: put quotes round text that holds the separator",
+            );
         }
-        if !row.cells.iter().skip(self.header.names.len()).all(is_blank) {
-            let cause =
-                "it has more cells than the header: put quotes round text that holds the separator";
-            return Some(Err(row.fault("the row", cause)));
-        }
-        Some(Ok(row))
+        Some(row)
     }
 }
 
@@ -115,6 +115,23 @@ impl Header {
             line: line_of(&cells),
             names: cells.iter().map(plain).collect(),
             cells,
+        })
+    }
+
+    pub fn width(&self) -> usize {
+        self.names.len()
+    }
+
+    /// A column such as `Ticket No` or `Call Ref`.
+    pub fn identifier(&self) -> Option<usize> {
+        let is_among = |words: &str, part: &str| words.split(' ').any(|word| word == part);
+        let things = "call appel ticket case dossier chat record recording conv";
+        self.names.iter().position(|name| {
+            let mut splits = name.char_indices().map(|(at, _)| name.split_at(at));
+            is_among("ref reference ticket case", name)
+                || splits.any(|(thing, kind)| {
+                    is_among(things, thing) && is_among("id no nr num number ref reference", kind)
+                })
         })
     }
 
@@ -157,6 +174,10 @@ impl Header {
 }
 
 impl Row {
+    pub fn check(&self) -> Result<(), ReadError> {
+        self.flaw.map_or(Ok(()), |flaw| Err(self.fault("the row", flaw)))
+    }
+
     /// A cell's text, unless it is blank or there is no such column.
     pub fn cell(&self, column: Option<usize>) -> Option<&str> {
         self.cells.get(column?).map(str::trim).filter(|cell| !cell.is_empty())
@@ -183,7 +204,7 @@ pub fn pairs(text: &str, names: [&str; 2]) -> Result<Vec<[String; 2]>, ReadError
     };
     let columns = names.map(|names| sheet.header.column(names));
     let pairs = sheet.map(|row| {
-        let row = row?;
+        row.check()?;
         let missing = || {
             row.fault(first, format!("it is missing: each row needs a `{first}` and a `{second}`"))
         };

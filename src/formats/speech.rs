@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::time::DAY;
 use crate::call::{Call, Turn};
 use crate::source::{Format, Source};
 
@@ -84,6 +85,17 @@ pub fn merge(mut turns: Vec<(Option<String>, Turn)>) -> Vec<Turn> {
 pub fn from_zero(turns: &mut [Turn]) {
     let first = turns.iter().filter_map(|turn| turn.start).fold(f64::INFINITY, f64::min);
     shift(turns, if first.is_finite() { -first } else { 0.0 });
+}
+
+/// Puts right times that are dates or read off a wall clock, which may pass midnight.
+pub fn settle_clock(turns: &mut [Turn]) {
+    let first = turns.iter().find_map(|turn| turn.start).unwrap_or(0.0);
+    if (DAY * 0.75..DAY).contains(&first) {
+        times(turns).filter(|time| **time < DAY * 0.25).for_each(|time| *time += DAY);
+    }
+    if first > DAY * 0.75 {
+        from_zero(turns);
+    }
 }
 
 pub fn shift(turns: &mut [Turn], seconds: f64) {

@@ -31,7 +31,8 @@ pub fn call(text: &str, format: Format) -> Result<Call, ReadError> {
     // Where the file has voice tags, `Name:` in a cue is speech.
     let is_tagged = voices.iter().any(|(_, (name, _))| name.is_some());
     let lines: Vec<&str> = voices.iter().flat_map(|(_, (_, text))| text.lines()).collect();
-    let mut labelled = labels::find(&lines).into_iter().map(|line| line.filter(|_| !is_tagged));
+    let mut labelled =
+        labels::find(&lines, cues.len()).into_iter().map(|line| line.filter(|_| !is_tagged));
     let (mut turns, mut announced) = (Vec::<Turn>::new(), None);
     for (cue, (name, text)) in &voices {
         let turn = |speaker, text| {

@@ -16,8 +16,7 @@ pub const ID: &str = "call_id conversation_id dialogue_id dialog_id contact_id s
     id_appel file filename file_name fichier call appel id";
 pub const THEME: &str =
     "theme label topic intent category reason call_reason disposition class motif catégorie sujet";
-const SPEAKER: &str =
-    "speaker participant speaker_label speaker_id speaker_name locuteur who role participant_role";
+const SPEAKER: &str = "speaker participant speaker_label speaker_id speaker_name locuteur who sender from author party role participant_role";
 const ROLE: &str = "role participant_role speaker_role";
 const START: &str = "start begin start_time begin_time offset timestamp date_time time début";
 const END: &str = "end end_time stop fin";
@@ -72,7 +71,7 @@ impl Columns {
         };
         Layout {
             text: find(&self.text, TEXT),
-            id: find(&self.id, ID),
+            id: find(&self.id, ID).or_else(|| header.identifier().filter(|_| self.id.is_none())),
             theme: find(&self.theme, THEME),
             speaker: find(&self.speaker, SPEAKER),
             role: header.column(ROLE),
@@ -116,29 +115,32 @@ pub fn calls(text: &str, columns: &Columns) -> Result<Vec<Placed>, ReadError> {
     }
     let mut layout = columns.layout(&sheet.header);
     let is_plain_id = columns.id.is_none() && layout.id == sheet.header.named("id");
-    let mut rows: Vec<Row> = sheet.collect::<Result<_, _>>()?;
+    let has_other_columns = sheet.header.width()
+        > 2 + layout.times.iter().flatten().count() - usize::from(layout.id.is_none());
+    let mut rows: Vec<Row> = sheet.collect();
     // Totals and units are rows with no speaker and no speech.
-    rows.retain(|row| {
-        layout.speaker.is_none()
-            || [layout.speaker, layout.text, layout.theme]
-                .iter()
-                .any(|&column| row.cell(column).is_some())
-    });
+    let has_content = |row: &Row| {
+        [layout.speaker, layout.text, layout.theme].iter().any(|&column| row.cell(column).is_some())
+    };
+    rows.retain(|row| layout.speaker.is_none() || has_content(row));
     if rows.is_empty() {
         return Err(Fault::Empty.into());
     }
 
-    // Without speakers, a time beside a theme is the date of the whole call.
-    let has_turns =
-        layout.speaker.is_some() || (layout.times[0].is_some() && layout.theme.is_none());
-    let distinct = |column| {
-        rows.iter().filter_map(|row| row.cell(column)).collect::<foldhash::HashSet<_>>().len()
+    let distinct = |columns: [Option<usize>; 2]| {
+        let cells =
+            rows.iter().filter_map(|row| Some((row.cell(columns[0])?, row.cell(columns[1]))));
+        cells.collect::<foldhash::HashSet<_>>().len()
     };
-    if has_turns
+    let ids = distinct([layout.id, None]);
+    // Beside a theme or other facts, a time is the date of a whole call rather than of a segment.
+    let has_segments = layout.times[0].is_some() && layout.id.is_none() && !has_other_columns;
+    let has_turns =
+        layout.speaker.is_some() || has_segments || distinct([layout.id, layout.text]) > ids;
+    if layout.speaker.is_some()
         && is_plain_id
-        && distinct(layout.id) == rows.len()
-        && distinct(layout.theme) < 2
-        && layout.speaker.is_some()
+        && ids == rows.len()
+        && distinct([layout.theme, None]) < 2
     {
         layout.id = None;
     }
@@ -176,6 +178,7 @@ impl Layout {
     fn call(&self, id: Option<String>, rows: &[&Row]) -> Result<Call, ReadError> {
         let (mut turns, mut theme, mut kinds) = (Vec::new(), None::<&str>, Vec::new());
         for row in rows {
+            row.check()?;
             if let Some(new) = row.cell(self.theme)
                 && theme.replace(new).is_some_and(|old| old.to_lowercase() != new.to_lowercase())
             {
@@ -239,25 +242,15 @@ fn read_time(cell: &str, unit: Option<f64>) -> Option<(f64, Kind)> {
             if unit.is_some() { Kind::Seconds } else { Kind::Unknown },
         ))
     };
-    // Within one call the order of day and month does not matter, so `3/4/27 9:15:02` is its clock.
-    let time_of_day = || {
-        let (_, clock) = cell.split_once(' ')?;
-        let is_minutes =
-            clock.matches(':').count() == 1 && clock.ends_with(|c: char| c.is_ascii_digit());
-        Some(time::clock(clock)? * if is_minutes { 60.0 } else { 1.0 })
-    };
     number()
         .or_else(|| Some((time::length(cell)?, Kind::Seconds)))
-        .or_else(|| Some((time::date(cell).or_else(time_of_day)?, Kind::Date)))
+        .or_else(|| Some((time::moment(cell)?, Kind::Date)))
 }
 
 fn settle_times(turns: &mut [Turn], kinds: &[Kind]) {
     let first = turns.iter().find_map(|turn| turn.start).unwrap_or(0.0);
-    if kinds.contains(&Kind::Date) && first < time::DAY {
-        let past_midnight = turns
-            .iter_mut()
-            .filter(|turn| turn.start.is_some_and(|start| start < first - time::DAY / 2.0));
-        past_midnight.for_each(|turn| speech::shift(std::slice::from_mut(turn), time::DAY));
+    if !kinds.contains(&Kind::Unknown) {
+        speech::settle_clock(turns);
     }
     if kinds.contains(&Kind::Date) || first > 1e9 {
         speech::from_zero(turns);

@@ -51,6 +51,22 @@ pub fn date(text: &str) -> Option<f64> {
     Some(text.parse::<Timestamp>().ok().or_else(zoneless)?.as_duration().as_secs_f64())
 }
 
+/// A moment with its day, or with AM or PM. Within one call the order of day and month does not
+/// matter, so `3/4/27 9:15:02` is just its clock.
+pub fn moment(text: &str) -> Option<f64> {
+    date(text).or_else(|| {
+        let (day, time) = text
+            .split_once(' ')
+            .filter(|(day, _)| day.starts_with(|c: char| c.is_ascii_digit()))?;
+        let is_minutes =
+            time.matches(':').count() == 1 && time.ends_with(|c: char| c.is_ascii_digit());
+        Some(
+            clock(time).filter(|_| day.contains(['/', '.', '-']))?
+                * if is_minutes { 60.0 } else { 1.0 },
+        )
+    })
+}
+
 /// A length whose text names its unit: `1.5s`, `PT1M2.83S`, `0:01:02`.
 pub fn length(text: &str) -> Option<f64> {
     let seconds = text.strip_suffix('s').and_then(number);

@@ -228,3 +228,64 @@ fn damaged_files_never_panic() {
         }
     });
 }
+
+#[test]
+fn speech_and_speakers_survive_untidy_text() {
+    assert_eq!(
+        turns("Call transcript\nI lost my bag\nAgent: Where?"),
+        ["|I lost my bag", "Agent|Where?"]
+    );
+    let cues = "WEBVTT\n\n0:01.0 --> 0:02.0\n+1 555 123 4567: Hi\n\n0:02.0 --> 0:03.0\nMaria de la Cruz (she/her): Yes";
+    assert_eq!(turns(cues), ["+1 555 123 4567|Hi", "Maria de la Cruz (she/her)|Yes"]);
+    for text in [
+        "[2026-01-15 10:00:00] Agent: Hi\n[2026-01-15 10:01:00] Client: Bag",
+        "10:00 AM Agent: Hi\n10:01 AM Client: Bag",
+        "[23:59:30] Agent: Hi\n[00:00:30] Client: Bag",
+        "Agent  0:01\nHi\n\nClient  1:01\nBag",
+        "sender,time,message\nAgent,23:59:30,Hi\nClient,00:00:30,Bag",
+    ] {
+        let starts: Vec<f64> = read(text).turns.iter().flat_map(|turn| turn.start).collect();
+        assert_eq!(
+            (turns(text), starts[1] - starts[0]),
+            (vec!["Agent|Hi".into(), "Client|Bag".into()], 60.0),
+            "{text}"
+        );
+    }
+    assert_eq!(turns(r#"{"segments": [{"start": NaN, "text": "38"}]}"#), ["|38"]);
+    let word = |tag| {
+        format!(r#"{{"alternatives": [{{"words": [{{"word": "hi", "speakerTag": {tag}}}]}}]}}"#)
+    };
+    assert_eq!(
+        turns(&format!(r#"{{"results": [{}, {}, {{"alternatives": [{{}}]}}]}}"#, word(0), word(1))),
+        ["1|hi"]
+    );
+}
+
+#[test]
+fn rows_are_neither_merged_nor_split_nor_lost() {
+    for (table, turns) in [
+        (
+            "Call Ref,Start Time,Handler,Transcript\nA1,10:00:00,Jo,bag\nA2,11:00:00,Al,fare",
+            &[1, 1][..],
+        ),
+        ("Queue,Timestamp,Transcript\nx,10:00:00,bag\nx,11:00:00,fare", &[1, 1]),
+        ("Ticket No,Speaker,Text\n1,agent,hi\n1,client,bag\n2,client,fare", &[2, 1]),
+        ("call_id,who_spoke,text\n1,a,hi\n1,b,bag", &[2]),
+    ] {
+        assert_eq!(
+            read_calls(table.as_bytes())
+                .unwrap()
+                .iter()
+                .map(|call| call.turns.len())
+                .collect::<Vec<_>>(),
+            turns,
+            "{table}"
+        );
+    }
+    let reader = Reader::default();
+    let records = reader.records(&b"id,text\n1,bag\n2,how much, please\n3,fare"[..]).unwrap();
+    assert_eq!(
+        records.map(|record| reader.parse(record.unwrap()).is_ok()).collect::<Vec<_>>(),
+        [true, false, true]
+    );
+}

@@ -131,8 +131,15 @@ pub fn speech(json: &str, outline: &Outline) -> Result<Vec<Call>, ReadError> {
 
 fn call(id: Option<String>, stretches: &[Stretch]) -> Call {
     let mut channels = IndexMap::<u32, Vec<&Stretch>>::new();
+    let has_speech = |stretch: &&Stretch| {
+        stretch
+            .alternatives
+            .first()
+            .is_some_and(|best| !best.words.is_empty() || !text(&best.transcript).is_empty())
+    };
     stretches
         .iter()
+        .filter(has_speech)
         .for_each(|stretch| channels.entry(stretch.channel.max(1)).or_default().push(stretch));
     let turns = channels.iter().flat_map(|(channel, stretches)| {
         let mut start = Some(0.0);
