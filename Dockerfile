@@ -2,8 +2,9 @@ ARG BUILD_IMAGE=rust:1.95-bookworm
 
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /source
-COPY Cargo.toml Cargo.lock README.md ./
+COPY Cargo.toml Cargo.lock askama.toml README.md ./
 COPY benches benches
+COPY examples/call.json examples/
 COPY models models
 COPY src src
 # Naming the target keeps the static flag away from build scripts and macros.

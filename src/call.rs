@@ -8,6 +8,7 @@ use crate::source::Source;
 
 /// One transcribed conversation.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(example = example)]
 #[serde(expecting = "a call: an object with `turns`")]
 pub struct Call {
     /// Your name for the call, echoed in its answer.
@@ -96,6 +97,10 @@ pub enum Role {
     Customer,
     /// The person or program that answered.
     Agent,
+}
+
+fn example() -> serde_json::Value {
+    serde_json::from_str(include_str!("../examples/call.json")).unwrap_or_default()
 }
 
 fn role<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Option<Role>, D::Error> {

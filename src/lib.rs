@@ -47,7 +47,8 @@ pub use call::{Call, Entity, InvalidCall, Role, Span, Turn};
 #[doc(hidden)]
 pub use cli::Cli;
 pub use evaluate::{
-    CompareError, Comparison, Confusion, Coverage, EvaluateError, Evaluation, ThemeResult, compare,
+    CompareError, Comparison, Confusion, Coverage, EvaluateError, Evaluation, Mistake, Reliability,
+    ThemeResult, ViewShare, compare,
 };
 pub use features::View;
 pub use formats::{

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use anyhow::Context;
 use clap::Args;
 
 use super::input;
@@ -19,6 +20,14 @@ pub struct Evaluate {
     #[arg(short, long)]
     model: PathBuf,
 
+    /// Also write a self-contained HTML report
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+
+    /// Put the text of the most confident mistakes in the report
+    #[arg(long, requires = "report")]
+    report_transcripts: bool,
+
     #[command(flatten)]
     output: Output,
 
@@ -29,7 +38,16 @@ pub struct Evaluate {
 impl Evaluate {
     pub fn run(self) -> anyhow::Result<()> {
         let model = input::model(Some(&self.model))?;
-        let evaluation = model.evaluate(&self.labelling.calls(&[&self.calls])?[0])?;
+        let calls = &self.labelling.calls(&[&self.calls])?[0];
+        let evaluation = model.evaluate(calls)?;
+        if let Some(path) = &self.report {
+            input::check_output(
+                path,
+                self.calls.iter().chain([&self.model]).chain(&self.labelling.labels),
+            )?;
+            let report = evaluation.report(&model, self.report_transcripts.then_some(calls));
+            std::fs::write(path, report).with_context(|| input::name(path))?;
+        }
         if !evaluation.unknown_themes.is_empty() {
             let themes = printable(&evaluation.unknown_themes.join(", "));
             eprintln!(

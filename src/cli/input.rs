@@ -194,3 +194,18 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
 pub fn model(path: Option<&Path>) -> Result<Model> {
     path.map_or_else(|| Ok(Model::demo()?), |path| Model::load(path).with_context(|| name(path)))
 }
+
+/// Fails if a result could not be written to `output`, or would replace one of `inputs`.
+pub fn check_output<'a>(
+    output: &Path,
+    mut inputs: impl Iterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    let (name, output) = (name(output), std::path::absolute(output)?);
+    ensure!(output.parent().is_some_and(Path::is_dir), "{name}: its folder does not exist");
+    ensure!(!output.exists() || output.is_file(), "{name}: this is not a file: name one");
+    let is_same = |path: &PathBuf| {
+        path.canonicalize().is_ok_and(|path| Some(path) == output.canonicalize().ok())
+    };
+    ensure!(!inputs.any(is_same), "{name}: this is also an input: name another file");
+    Ok(())
+}

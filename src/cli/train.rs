@@ -1,7 +1,7 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Args;
 
 use super::labelling::Labelling;
@@ -37,7 +37,10 @@ pub struct Train {
 impl Train {
     pub fn run(self) -> Result<()> {
         let started = Instant::now();
-        self.check_output().with_context(|| input::name(&self.output))?;
+        input::check_output(
+            &self.output,
+            self.calls.iter().chain(self.training.files()).chain(&self.labelling.labels),
+        )?;
         let settings =
             Settings { method: self.method, ..self.training.settings(&self.labelling.reading)? };
         let model =
@@ -55,24 +58,6 @@ impl Train {
         self.training.warn_if_lowered(&summary);
         inspect::findings(&summary).iter().for_each(|paragraph| eprintln!("\n{paragraph}"));
         eprintln!("\nWrote {}, version {}.", self.output.display(), summary.version);
-        Ok(())
-    }
-
-    /// Fails before the long work if its result could not be kept.
-    fn check_output(&self) -> Result<()> {
-        let output = std::path::absolute(&self.output)?;
-        ensure!(output.parent().is_some_and(Path::is_dir), "its folder does not exist");
-        ensure!(
-            !output.exists() || output.is_file(),
-            "this is not a file: name one, such as model.bin"
-        );
-        let same = |path: &PathBuf| {
-            path.canonicalize().is_ok_and(|path| Some(path) == output.canonicalize().ok())
-        };
-        ensure!(
-            !self.calls.iter().chain(self.training.files()).chain(&self.labelling.labels).any(same),
-            "this is also an input: name another file"
-        );
         Ok(())
     }
 }

@@ -3,14 +3,18 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use rand::RngExt;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Outcome;
+use super::findings::{self, Mistake, Reliability, ViewShare};
+use crate::math::stream;
 use crate::model::Abstention;
 
 const CONFUSIONS: usize = 10;
 const THRESHOLDS: [f64; 8] = [0.0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99];
-const BINS: usize = 10;
+const RESAMPLES: usize = 200;
 
 /// A model's results on labelled calls. Shares run from 0 to 1.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -23,8 +27,12 @@ pub struct Evaluation {
     pub accuracy_interval: [f64; 2],
     /// The mean F1 of the themes that were true or answered.
     pub macro_f1: f64,
+    /// The 95% bootstrap interval of the macro F1.
+    pub macro_f1_interval: [f64; 2],
     /// The mean gap between confidence and accuracy, over ten bins of confidence.
     pub calibration_error: f64,
+    /// Those bins, where they hold any call.
+    pub reliability: Vec<Reliability>,
     /// How many calls got no theme.
     pub abstained: usize,
     /// The accuracy on the calls that got a theme.
@@ -35,6 +43,12 @@ pub struct Evaluation {
     pub themes: Vec<ThemeResult>,
     /// The commonest mistakes.
     pub confusions: Vec<Confusion>,
+    #[serde(skip)]
+    pub(super) all_confusions: Vec<Confusion>,
+    /// The wrong answers that the model was surest of. Often the label is what is wrong.
+    pub mistakes: Vec<Mistake>,
+    /// Each view's mean share of the answers' scores.
+    pub views: Vec<ViewShare>,
     /// Themes of these calls that the model was not trained on. Their calls count as errors.
     pub unknown_themes: Vec<String>,
 }
@@ -80,18 +94,26 @@ impl Evaluation {
     pub(super) fn new(outcomes: &[Outcome], known_themes: &[&str]) -> Self {
         let accuracy = accuracy(outcomes.iter());
         let answered = outcomes.iter().filter(|outcome| outcome.abstained.is_none());
-        let themes = by_theme(outcomes);
+        let themes = by_theme(outcomes.iter());
+        let (reliability, all_confusions) = (findings::reliability(outcomes), confusions(outcomes));
+        let gaps =
+            reliability.iter().map(|bin| bin.calls as f64 * (bin.confidence - bin.accuracy).abs());
         let names = themes.iter().map(|result| &result.theme);
         Self {
             calls: outcomes.len(),
             accuracy,
             accuracy_interval: wilson(accuracy, outcomes.len()),
-            macro_f1: themes.iter().map(|theme| theme.f1).sum::<f64>() / themes.len() as f64,
-            calibration_error: calibration_error(outcomes),
+            macro_f1: macro_f1(&themes),
+            macro_f1_interval: macro_f1_interval(outcomes, macro_f1(&themes)),
+            calibration_error: gaps.sum::<f64>() / outcomes.len() as f64,
+            reliability,
+            views: findings::view_shares(outcomes),
+            mistakes: findings::mistakes(outcomes),
             abstained: outcomes.len() - answered.clone().count(),
             accuracy_when_answered: self::accuracy(answered),
             coverage: THRESHOLDS.map(|threshold| coverage(outcomes, threshold)).into(),
-            confusions: confusions(outcomes),
+            confusions: all_confusions.iter().take(CONFUSIONS).cloned().collect(),
+            all_confusions,
             unknown_themes: names
                 .filter(|name| !known_themes.contains(&name.as_str()))
                 .cloned()
@@ -128,7 +150,7 @@ fn wilson(share: f64, count: usize) -> [f64; 2] {
         .map(|offset| ((share + z * z / (2.0 * n) + offset) / (1.0 + z * z / n)).clamp(0.0, 1.0))
 }
 
-fn by_theme(outcomes: &[Outcome]) -> Vec<ThemeResult> {
+fn by_theme<'a>(outcomes: impl Iterator<Item = &'a Outcome<'a>>) -> Vec<ThemeResult> {
     #[derive(Default)]
     struct Counts {
         calls: usize,
@@ -168,17 +190,25 @@ fn confusions(outcomes: &[Outcome]) -> Vec<Confusion> {
     };
     let mut confusions: Vec<Confusion> = counts.into_iter().map(confusion).collect();
     confusions.sort_by_key(|confusion| Reverse(confusion.calls));
-    confusions.truncate(CONFUSIONS);
     confusions
 }
 
-fn calibration_error(outcomes: &[Outcome]) -> f64 {
-    let mut gaps = [0.0; BINS];
-    for outcome in outcomes {
-        let bin = ((outcome.confidence * BINS as f64) as usize).min(BINS - 1);
-        gaps[bin] += outcome.confidence - f64::from(outcome.is_right());
-    }
-    gaps.iter().map(|gap| gap.abs()).sum::<f64>() / outcomes.len() as f64
+fn macro_f1(themes: &[ThemeResult]) -> f64 {
+    themes.iter().map(|theme| theme.f1).sum::<f64>() / themes.len() as f64
+}
+
+/// The bootstrap's spread, placed round the estimate: resamples lose small themes, which shifts them.
+fn macro_f1_interval(outcomes: &[Outcome], estimate: f64) -> [f64; 2] {
+    let resample = |number| {
+        let mut random = stream(0, number);
+        macro_f1(&by_theme(
+            (0..outcomes.len()).map(|_| &outcomes[random.random_range(0..outcomes.len())]),
+        ))
+    };
+    let mut scores: Vec<f64> = (0..RESAMPLES).into_par_iter().map(resample).collect();
+    scores.sort_by(f64::total_cmp);
+    [RESAMPLES / 40, RESAMPLES - 1 - RESAMPLES / 40]
+        .map(|at| (estimate + scores[at] - scores[RESAMPLES / 2]).clamp(0.0, 1.0))
 }
 
 #[cfg(test)]
@@ -192,7 +222,7 @@ mod tests {
                 truth,
                 predicted: Some(predicted),
                 confidence,
-                abstained: None,
+                ..Outcome::default()
             });
         let evaluation = Evaluation::new(&outcomes, &["a", "b"]);
         let close = |ours: f64, expected: f64| assert!((ours - expected).abs() < 1e-4, "{ours}");
@@ -201,6 +231,7 @@ mod tests {
         close(evaluation.macro_f1, (2.0 / 3.0 + 0.5 + 0.0) / 3.0);
         close(evaluation.calibration_error, (0.9 + 0.35 + 0.35) / 4.0);
         close(evaluation.themes[1].precision, 1.0 / 3.0);
+        close(evaluation.mistakes[0].confidence, 0.95);
         close(evaluation.coverage[2].coverage, 0.75);
         close(evaluation.coverage[2].accuracy, 2.0 / 3.0);
         assert_eq!(evaluation.confusions.len(), 2);

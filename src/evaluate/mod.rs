@@ -1,12 +1,15 @@
 //! How good is a model?
 
 mod compare;
+mod findings;
 mod measures;
+mod report;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub use self::compare::{CompareError, Comparison, compare};
+pub use self::findings::{Mistake, Reliability, ViewShare};
 pub use self::measures::{Confusion, Coverage, Evaluation, ThemeResult};
 use crate::call::{Call, InvalidCall};
 use crate::model::{Abstention, Model, Options, theme_key};
@@ -24,7 +27,11 @@ pub enum EvaluateError {
 }
 
 /// What a model made of one labelled call.
+#[derive(Clone, Default)]
 struct Outcome<'a> {
+    id: Option<&'a str>,
+    /// Each view's share of the best theme's score.
+    shares: Vec<(&'a str, f32)>,
     truth: &'a str,
     /// The best theme, abstained or not; `None` for a call with no speech.
     predicted: Option<&'a str>,
@@ -66,6 +73,8 @@ impl Model {
             .map_err(|cause| EvaluateError::InvalidCall { number, cause })?;
         let theme = call.theme.as_deref().ok_or(EvaluateError::NoTheme { number })?.trim();
         Ok(Outcome {
+            id: call.id.as_deref(),
+            shares: answer.contributions.iter().map(|part| (part.view, part.share)).collect(),
             truth: spellings.get(&theme_key(theme)).unwrap_or(&theme),
             predicted: answer.themes.first().map(|best| best.theme),
             confidence: answer.confidence.into(),

@@ -88,10 +88,11 @@ impl Columns {
     /// A line of speech can hold the word "message", so a header needs more than that.
     fn is_header(&self, header: &Header) -> bool {
         let Layout { text, id, theme, speaker, times, .. } = self.layout(header);
-        text.is_some()
-            && (id.or(theme).or(speaker).is_some()
-                || times[0].is_some()
-                || header.line == 1 && header.is_terse())
+        // Alone on the first line, any name but `text` is more likely a title: "Call transcript".
+        let leads = header.line == 1
+            && header.is_terse()
+            && (header.width() > 1 || header.named("text").is_some());
+        text.is_some() && (id.or(theme).or(speaker).is_some() || times[0].is_some() || leads)
     }
 }
 

@@ -13,7 +13,7 @@ use subtle::ConstantTimeEq;
 
 use super::error::Problem;
 use super::routes::kserve;
-use super::{App, PROBES};
+use super::{App, PROBES, page};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const TRACEPARENT: HeaderName = HeaderName::from_static("traceparent");
@@ -30,7 +30,7 @@ pub async fn around(State(app): State<Arc<App>>, request: Request, next: Next) -
         .cloned();
     let is_probe = PROBES.contains(&route);
 
-    let is_allowed = is_probe || has_key(&app.keys, request.headers());
+    let is_allowed = is_probe || page::is_public(route) || has_key(&app.keys, request.headers());
     let mut response = if is_allowed { next.run(request).await } else { unauthorised() };
     if route.starts_with("/v2") {
         response = kserve::reword(response);

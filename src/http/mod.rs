@@ -6,6 +6,7 @@ mod layers;
 mod limits;
 mod loaded;
 mod metrics;
+mod page;
 mod reading;
 mod reload;
 mod routes;
@@ -104,6 +105,7 @@ fn router(app: Arc<App>) -> Router {
         .routes(routes!(classify::classify))
         .routes(routes!(classify::batch))
         .routes(routes!(views::views))
+        .routes(routes!(views::convert))
         .routes(routes!(projections::projections))
         .routes(routes!(models::list))
         .routes(routes!(models::show))
@@ -119,11 +121,9 @@ fn router(app: Arc<App>) -> Router {
         |status, detail: &'static str| move || async move { Problem::new(status, detail) };
     let document = Arc::new(document);
     router
+        .merge(page::routes())
         .route("/openapi.json", get(|| async { Json(document) }))
-        .fallback(problem(
-            StatusCode::NOT_FOUND,
-            "there is no such route: /openapi.json lists them",
-        ))
+        .fallback(problem(StatusCode::NOT_FOUND, "there is no such route: /docs lists them"))
         .method_not_allowed_fallback(problem(
             StatusCode::METHOD_NOT_ALLOWED,
             "this route takes another method: see the Allow header",

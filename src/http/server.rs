@@ -7,7 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::{HeaderValue, Request, header};
+use axum::body::HttpBody;
+use axum::http::{HeaderValue, Request, StatusCode, header};
 use axum::response::IntoResponse;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
@@ -104,6 +105,7 @@ async fn converse(
     let service = service_fn(|request: Request<hyper::body::Incoming>| {
         phase.begin();
         let (app, phase, router) = (&app, &phase, router.clone());
+        let has_body = !request.body().is_end_stream();
         async move {
             let mut response = if is_spare && !PROBES.contains(&request.uri().path()) {
                 app.metrics.refused_connections.inc();
@@ -111,8 +113,10 @@ async fn converse(
             } else {
                 router.oneshot(request).await?
             };
-            // Clients move elsewhere now, rather than finding the connection gone under a request.
-            if app.is_draining.load(Relaxed) {
+            // A refusal may leave the body unread, which ends the connection, as does draining.
+            // Saying so keeps the client from sending its next request into a closed socket.
+            let is_refusal = response.status() >= StatusCode::BAD_REQUEST;
+            if (has_body && is_refusal) || app.is_draining.load(Relaxed) {
                 response
                     .headers_mut()
                     .insert(header::CONNECTION, HeaderValue::from_static("close"));

@@ -23,6 +23,8 @@ fn post(server: &Server, path: &str, more: &str, body: &str) -> String {
 fn past_a_limit_of_size_comes_a_413() {
     let server = Server::start(&["--max-body-bytes", "1000", "--max-batch-calls", "2"]);
     assert!(hear(server.send(&head("/v1/classify", 1001, ""))).contains("limit of 1000 bytes"));
+    let unread = "POST /v1/classify?model=x HTTP/1.1\r\nhost: x\r\ncontent-length: 9\r\n\r\n";
+    assert!(hear(server.send(unread)).contains("connection: close"));
     assert_eq!(server.post("/v1/classify", vec![b' '; 4 << 20]).status, 413);
     assert_eq!(
         [2, 3].map(|calls| server.post("/v1/classify/batch", CALL.repeat(calls)).status),

@@ -102,7 +102,7 @@ fn unlabelled_calls_reach_the_topics() {
 #[test]
 fn projections_are_distributions() {
     let server = Server::start(&[]);
-    let projections = server.post("/v1/projections?model=transit-sgmm", CALL).json();
+    let projections = server.post("/v1/projections", CALL).json();
     let sum = |numbers: &serde_json::Value| {
         numbers.as_array().unwrap().iter().flat_map(|n| n.as_f64()).sum::<f64>()
     };

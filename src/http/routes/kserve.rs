@@ -100,6 +100,7 @@ async fn metadata(
 
 /// One input, `call`, whose strings are transcripts in any supported format.
 #[derive(Deserialize, ToSchema)]
+#[schema(example = json!({"inputs": [{"name": "call", "shape": [1], "datatype": "BYTES", "data": ["I lost my bag"]}]}))]
 struct InferenceRequest {
     id: Option<String>,
     inputs: Vec<Tensor>,
@@ -160,7 +161,7 @@ impl InferenceRequest {
 /// Classify calls by KServe's Open Inference Protocol v2.
 ///
 /// The protocol's health and metadata routes are served too.
-#[utoipa::path(post, path = "/v2/models/{name}/infer", tag = "kserve", params(("name" = String, Path, description = "The model's name")), request_body = InferenceRequest, responses(
+#[utoipa::path(post, path = "/v2/models/{name}/infer", tag = "kserve", params(("name" = String, Path, description = "The model's name", example = "transit")), request_body = InferenceRequest, responses(
     (status = OK, description = "The outputs asked for", body = InferenceResponse),
     (status = "default", description = "What went wrong", content((InferenceError = "application/json"), (Problem = "application/problem+json"))),
 ))]

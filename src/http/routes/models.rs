@@ -33,7 +33,7 @@ pub async fn list(State(app): State<Arc<App>>) -> Json<ModelList> {
 }
 
 /// Describe one model.
-#[utoipa::path(get, path = "/v1/models/{name}", tag = "models", params(("name" = String, Path, description = "The model's name")), responses(
+#[utoipa::path(get, path = "/v1/models/{name}", tag = "models", params(("name" = String, Path, description = "The model's name", example = "transit")), responses(
     (status = OK, description = "Its method, settings and themes", body = Summary),
     Failures,
 ))]

@@ -13,6 +13,7 @@ use crate::call::Call;
 use crate::http::App;
 use crate::http::admission::Size;
 use crate::http::error::{Failures, Problem};
+use crate::http::loaded::Served;
 use crate::http::reading::Reading;
 use crate::model::Projections;
 
@@ -35,7 +36,21 @@ pub async fn projections(
     body: Body,
 ) -> Result<Response, Problem> {
     let (Query(reading), query) = (reading?, query?);
-    let served = app.models.get(reading.model.as_deref())?;
+    let has_spaces = |served: &Arc<Served>| served.summary.space.is_some();
+    let mut served = app.models.get(reading.model.as_deref())?;
+    // With no name, and a default that has no topic spaces, the only model that has them is meant.
+    if reading.model.is_none()
+        && !has_spaces(&served)
+        && let [only] = app
+            .models
+            .current()
+            .by_name
+            .values()
+            .filter(|served| has_spaces(served))
+            .collect::<Vec<_>>()[..]
+    {
+        served = only.clone();
+    }
     app.run(Size::Call, served, body, move |app, served, bytes| {
         let call = reading.reader(app.admission.limit(Size::Call)).call(bytes)?;
         app.admission

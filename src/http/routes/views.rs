@@ -1,4 +1,4 @@
-//! What does a model see in a call?
+//! What is read from a transcript, and what does a model see in it?
 
 use std::sync::Arc;
 
@@ -31,4 +31,24 @@ pub async fn views(
         app.admission.buffer().json(&served.model.views(&call)?)
     })
     .await
+}
+
+/// Show what is read from a transcript.
+///
+/// The spans of an answer's evidence refer to these turns.
+#[utoipa::path(post, path = "/v1/convert", tag = "classify", params(Reading), request_body = Call, responses(
+    (status = OK, description = "The call, in our own format", body = Call),
+    Failures,
+))]
+pub async fn convert(
+    State(app): State<Arc<App>>,
+    reading: Result<Query<Reading>, QueryRejection>,
+    body: Body,
+) -> Result<Response, Problem> {
+    let (reader, shared) = (reading?.0.reader(app.admission.limit(Size::Call)), app.clone());
+    app.admission
+        .run(Size::Call, true, body, move |bytes| {
+            shared.admission.buffer().json(&reader.call(bytes)?)
+        })
+        .await
 }
