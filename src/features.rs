@@ -98,6 +98,13 @@ impl Features {
         said.map(|term| term.id).chain(others.iter().copied())
     }
 
+    /// Without spare room, for keeping in numbers.
+    pub fn trimmed(mut self) -> Self {
+        self.words.shrink_to_fit();
+        self.pairs.shrink_to_fit();
+        self
+    }
+
     pub fn has_times(&self) -> bool {
         !self.timing.is_empty()
     }

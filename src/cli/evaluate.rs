@@ -49,7 +49,9 @@ impl Evaluate {
             std::fs::write(path, report).with_context(|| input::name(path))?;
         }
         if !evaluation.unknown_themes.is_empty() {
-            let themes = printable(&evaluation.unknown_themes.join(", "));
+            let themes = &evaluation.unknown_themes;
+            let themes = printable(&themes[..themes.len().min(10)].join(", "))
+                + if themes.len() > 10 { ", ..." } else { "" };
             eprintln!(
                 "warning: the model does not know these themes, so their calls count as errors: {themes}"
             );

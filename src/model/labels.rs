@@ -35,8 +35,9 @@ impl Labels {
                 .map(str::trim)
                 .filter(|name| !name.is_empty())
                 .ok_or(TrainError::NoTheme { number })?;
-            keys.push(theme_key(name));
-            *spellings.entry(theme_key(name)).or_default().entry(name).or_default() += 1;
+            let key = theme_key(name);
+            keys.push(key.clone());
+            *spellings.entry(key).or_default().entry(name).or_default() += 1;
         }
         let theme = |spellings: &BTreeMap<&str, u32>| Theme {
             name: spellings

@@ -92,7 +92,7 @@ impl Model {
             .collect();
         let views = Views::fit(&distinct, &settings.gazetteer);
         let features: Vec<Features> =
-            calls.par_iter().map(|call| views.features(&views.read(call))).collect();
+            calls.par_iter().map(|call| views.features(&views.read(call)).trimmed()).collect();
         if features.iter().all(|call| call.words.is_empty()) {
             return Err(TrainError::NoWords);
         }

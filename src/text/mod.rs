@@ -2,10 +2,12 @@
 
 mod fold;
 mod grams;
+mod packed;
 mod private;
 mod tokenize;
 
 pub use grams::spelling;
+pub use packed::Packed;
 pub use tokenize::{Kind, folded_phrase, tokenize};
 
 /// Distinct strings, numbered in the order they were added.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::fold::{Class, class, fold_into};
+use super::packed::Packed;
 use super::private;
 
 /// What a token is. Only words carry text.
@@ -21,12 +22,14 @@ pub struct Token<'a> {
     pub kind: Kind,
     /// The word without case or accents; empty for other kinds.
     pub word: &'a str,
+    /// The word as one number, unless it is too long.
+    pub packed: Option<Packed>,
     /// Where it stands in the text, in bytes.
     pub bytes: Range<usize>,
 }
 
 /// Hands each token of `text` to `emit`. `buffer` is scratch space for folding.
-#[inline]
+#[inline(always)]
 pub fn tokenize(text: &str, buffer: &mut String, mut emit: impl FnMut(Token)) {
     let mut at = 0;
     loop {
@@ -36,18 +39,21 @@ pub fn tokenize(text: &str, buffer: &mut String, mut emit: impl FnMut(Token)) {
             let start = at;
             let (piece, end) = cut(stretch, start);
             at = end;
-            let (kind, word) = match piece {
+            let (kind, word, packed) = match piece {
                 Piece::Gap => continue,
-                Piece::Plain => (Kind::Word, &text[start..end]),
-                Piece::Unfolded => fold(&text[start..end], buffer),
-                Piece::Other(kind) => (kind, ""),
+                Piece::Plain(packed) => (Kind::Word, &text[start..end], Some(packed)),
+                Piece::Unfolded => {
+                    let (kind, word) = fold(&text[start..end], buffer);
+                    (kind, word, Packed::word(word))
+                }
+                Piece::Other(kind) => (kind, "", None),
             };
-            emit(Token { kind, word, bytes: start..end });
+            emit(Token { kind, word, packed, bytes: start..end });
             at += usize::from(stretch.as_bytes().get(at) == Some(&b' '));
         }
         let Some(bytes) = email else { return };
         at = bytes.end;
-        emit(Token { kind: Kind::Email, word: "", bytes });
+        emit(Token { kind: Kind::Email, word: "", packed: None, bytes });
     }
 }
 
@@ -64,7 +70,7 @@ pub fn folded_phrase(text: &str) -> Option<String> {
 enum Piece {
     Gap,
     /// A word that is already in folded form.
-    Plain,
+    Plain(Packed),
     Unfolded,
     Other(Kind),
 }
@@ -72,13 +78,13 @@ enum Piece {
 /// The piece that begins at `start`, and its end.
 #[inline(always)]
 fn cut(text: &str, start: usize) -> (Piece, usize) {
-    let rest = &text.as_bytes()[start..];
-    let lowercase = rest.iter().position(|byte| !byte.is_ascii_lowercase()).unwrap_or(rest.len());
+    let (rest, packed) = (&text.as_bytes()[start..], Packed::at(text.as_bytes(), start));
+    let lowercase = packed.lowercase();
     let ends_here =
         matches!(rest.get(lowercase), None | Some(b' ' | b',' | b'.' | b'-' | b'?' | b'!'));
-    match lowercase {
-        0 if ends_here => (Piece::Gap, start + 1),
-        _ if ends_here && rest[0] != b'x' => (Piece::Plain, start + lowercase),
+    match packed.first(lowercase) {
+        Some(_) if ends_here && lowercase == 0 => (Piece::Gap, start + 1),
+        Some(word) if ends_here && rest[0] != b'x' => (Piece::Plain(word), start + lowercase),
         _ => {
             let (piece, length) = cut_mixed(&text[start..]);
             (piece, start + length)

@@ -4,16 +4,16 @@ use std::ops::Range;
 
 use super::roles::RoleSource;
 use super::rules::Cue;
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{Traits, Vocabulary};
 use crate::call::{Call, Role, Turn};
-use crate::text::{self, Kind};
+use crate::text::{self, Kind, Lexicon};
 
 /// A call cut into tokens, with its turns in order of time.
 pub struct Dialogue<'a> {
     pub(super) call: &'a Call,
     pub(super) known: &'a Vocabulary,
     /// This call's other words, numbered after the known ones.
-    pub(super) unknown: Vocabulary,
+    pub(super) unknown: Lexicon,
     pub(super) segments: Vec<Segment>,
     pub(super) tokens: Vec<Token>,
     pub words: usize,
@@ -46,31 +46,37 @@ impl<'a> Dialogue<'a> {
         let bytes: usize = call.turns.iter().map(|turn| turn.text.len()).sum();
         let mut tokens = Vec::with_capacity(bytes / 4 + 1);
         let mut segments = Vec::with_capacity(call.turns.len());
-        let (mut unknown, mut buffer, mut words) = (Vocabulary::default(), String::new(), 0);
+        let (mut unknown, mut buffer, mut words) = (Lexicon::default(), String::new(), 0);
         for turn in Turn::chronological(&call.turns) {
             let (first, mut letters) = (tokens.len(), 0);
-            text::tokenize(&call.turns[turn].text, &mut buffer, |token| {
-                let (word, cue) = match token.kind {
-                    Kind::Word => {
-                        let (id, traits) = known.find(token.word).unwrap_or_else(|| {
-                            let (id, traits) = unknown.intern(token.word);
-                            (known.len() as u32 + id, traits)
-                        });
-                        words += 1;
-                        letters += usize::from(traits.letters);
-                        (id, traits.cue)
-                    }
-                    Kind::Mask => (NOT_A_WORD, Cue::None),
-                    Kind::Email => (NOT_A_WORD, Cue::Email),
-                    Kind::Digits => (NOT_A_WORD, Cue::Digits),
-                };
-                tokens.push(Token {
-                    word,
-                    cue,
-                    from: token.bytes.start as u32,
-                    to: token.bytes.end as u32,
-                });
-            });
+            text::tokenize(
+                &call.turns[turn].text,
+                &mut buffer,
+                #[inline(always)]
+                |token| {
+                    let (word, cue) = match token.kind {
+                        Kind::Word => {
+                            let (id, traits) =
+                                known.find(token.word, token.packed).unwrap_or_else(|| {
+                                    let id = unknown.insert_full(token.word.into()).0 as u32;
+                                    (known.len() as u32 + id, Traits::of(token.word))
+                                });
+                            words += 1;
+                            letters += usize::from(traits.letters);
+                            (id, traits.cue)
+                        }
+                        Kind::Mask => (NOT_A_WORD, Cue::None),
+                        Kind::Email => (NOT_A_WORD, Cue::Email),
+                        Kind::Digits => (NOT_A_WORD, Cue::Digits),
+                    };
+                    tokens.push(Token {
+                        word,
+                        cue,
+                        from: token.bytes.start as u32,
+                        to: token.bytes.end as u32,
+                    });
+                },
+            );
             segments.push(Segment {
                 turn,
                 role: Role::Customer,
@@ -93,7 +99,7 @@ impl<'a> Dialogue<'a> {
     pub(super) fn word(&self, token: &Token) -> Option<&str> {
         match token.word.checked_sub(self.known.len() as u32) {
             _ if token.word == NOT_A_WORD => None,
-            Some(id) => Some(self.unknown.word(id)),
+            Some(id) => Some(&self.unknown[id as usize]),
             None => Some(self.known.word(token.word)),
         }
     }

@@ -38,7 +38,7 @@ impl Views {
         views.fit_habits(calls);
 
         let known = views.vocabulary.len() as u32;
-        views.pairs = shared(calls, |call, seen| {
+        let mut pairs: Vec<_> = shared(calls, |call, seen| {
             let dialogue = views.read(call);
             let pairs = dialogue
                 .segments
@@ -46,8 +46,8 @@ impl Views {
                 .flat_map(|segment| words::neighbours(dialogue.tokens_of(segment)));
             pairs.filter(|pair| pair[0] < known && pair[1] < known).for_each(seen);
         });
-        views.pairs.truncate(MOST_PAIRS);
-        views.pairs.shrink_to_fit();
+        pairs.truncate(MOST_PAIRS);
+        views.pairs = pairs.into();
         views.entities = shared(calls, |call, seen| {
             let mut buffer = String::new();
             entities::mentions(&views.read(call), &views.phrases, |mention| {

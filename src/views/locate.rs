@@ -62,10 +62,10 @@ impl Locator<'_> {
     fn term(&self, id: u32, is_heard: impl Fn(&Segment) -> bool) -> (String, Vec<Span>) {
         let (known, pairs) = (self.dialogue.known.len() as u32, self.views.pairs.len() as u32);
         let (name, first, second) = match id.checked_sub(known + pairs) {
-            Some(rare) => (self.dialogue.unknown.word(rare).to_owned(), known + rare, None),
+            Some(rare) => (self.dialogue.unknown[rare as usize].to_string(), known + rare, None),
             None if id < known => (self.views.term(id), id, None),
             None => {
-                let [first, second] = self.views.pairs[(id - known) as usize];
+                let [first, second] = self.views.pairs.words((id - known) as usize);
                 (self.views.term(id), first, Some(second))
             }
         };

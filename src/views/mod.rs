@@ -67,7 +67,7 @@ impl Views {
 
     /// The gram keys of each known word.
     pub fn spellings(&self) -> Ragged<u32> {
-        words::spellings(&self.vocabulary)
+        words::spellings(self.vocabulary.words())
     }
 
     pub fn mishearing(&self) -> Mishearing {
@@ -87,13 +87,13 @@ impl Views {
     pub fn term(&self, id: u32) -> String {
         match (id as usize).checked_sub(self.vocabulary.len()) {
             None => self.vocabulary.word(id).to_owned(),
-            Some(pair) => self.pairs[pair].map(|word| self.vocabulary.word(word)).join(" "),
+            Some(pair) => self.pairs.words(pair).map(|word| self.vocabulary.word(word)).join(" "),
         }
     }
 
     /// Whether every index read from a file points at something.
     pub fn is_sound(&self) -> bool {
-        self.pairs.iter().flatten().all(|&word| (word as usize) < self.vocabulary.len())
+        self.pairs.list.iter().flatten().all(|&word| (word as usize) < self.vocabulary.len())
             && self.turn_lengths.classes() <= turn_taking::CLASSES
             && self.measures.iter().all(|measure| measure.classes() < MEASURE_WIDTH)
             && self.habits.fits(self.vocabulary.len())

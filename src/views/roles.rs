@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 use super::dialogue::Dialogue;
 use super::vocabulary::Vocabulary;
 use crate::call::Role;
+use crate::text::Packed;
 
 /// Words that give a side away in English and French, before anything is learned.
 const AGENT_CUES: &str = "you your you're you'll help assist calling sorry sir madam welcome \
@@ -44,7 +45,8 @@ impl Habits {
             .iter_mut()
             .for_each(|count| *count = [0, 1].map(|role| count[role] * scales[role] + SMOOTHING));
         for (role, cues) in [(Role::Customer, CUSTOMER_CUES), (Role::Agent, AGENT_CUES)] {
-            for (id, _) in cues.split(' ').filter_map(|cue| vocabulary.find(cue)) {
+            for (id, _) in cues.split(' ').filter_map(|cue| vocabulary.find(cue, Packed::word(cue)))
+            {
                 counts[id as usize][role as usize] += CUE_COUNT;
             }
         }

@@ -1,9 +1,10 @@
 //! Which words does the model know?
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::rules::Cue;
-use crate::text::Lexicon;
+use crate::text::{Lexicon, Packed};
 
 /// What the views need to know about a word, worked out once rather than at each mention.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +24,8 @@ impl Traits {
 #[serde(from = "Lexicon", into = "Lexicon")]
 pub struct Vocabulary {
     words: Lexicon,
-    traits: Vec<Traits>,
+    /// The words that are short enough to pack, which is nearly all.
+    short: HashMap<Packed, (u32, Traits)>,
 }
 
 impl Vocabulary {
@@ -31,28 +33,37 @@ impl Vocabulary {
         self.words.len()
     }
 
+    pub fn words(&self) -> &Lexicon {
+        &self.words
+    }
+
     pub fn word(&self, id: u32) -> &str {
         &self.words[id as usize]
     }
 
-    #[inline]
-    pub fn find(&self, word: &str) -> Option<(u32, Traits)> {
-        self.words.get_index_of(word).map(|id| (id as u32, self.traits[id]))
+    /// `packed` is the same word.
+    #[inline(always)]
+    pub fn find(&self, word: &str, packed: Option<Packed>) -> Option<(u32, Traits)> {
+        match packed {
+            Some(packed) => self.short.get(&packed).copied(),
+            None => self.words.get_index_of(word).map(|id| (id as u32, Traits::of(word))),
+        }
     }
 
     /// Finds a word, adding it if it is new.
     pub fn intern(&mut self, word: &str) -> (u32, Traits) {
-        let (id, is_new) = self.words.insert_full(word.into());
-        if is_new {
-            self.traits.push(Traits::of(word));
-        }
-        (id as u32, self.traits[id])
+        let found = (self.words.insert_full(word.into()).0 as u32, Traits::of(word));
+        self.short.extend(Packed::word(word).map(|packed| (packed, found)));
+        found
     }
 }
 
 impl From<Lexicon> for Vocabulary {
     fn from(words: Lexicon) -> Self {
-        Self { traits: words.iter().map(|word| Traits::of(word)).collect(), words }
+        let short = (0..)
+            .zip(&words)
+            .filter_map(|(id, word)| Some((Packed::word(word)?, (id, Traits::of(word)))));
+        Self { short: short.collect(), words }
     }
 }
 

@@ -2,17 +2,44 @@
 
 use std::cell::RefCell;
 
-use indexmap::IndexSet;
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 
 use super::dialogue::{Dialogue, NOT_A_WORD, Token};
-use super::vocabulary::Vocabulary;
 use crate::call::Role;
 use crate::features::{Features, Term};
 use crate::math::Ragged;
-use crate::text;
+use crate::text::{self, Lexicon};
 
 /// The known pairs of neighbouring words.
-pub type Pairs = IndexSet<[u32; 2], foldhash::fast::RandomState>;
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Vec<[u32; 2]>", into = "Vec<[u32; 2]>")]
+pub struct Pairs {
+    pub list: Vec<[u32; 2]>,
+    positions: HashMap<(u32, u32), u32>,
+}
+
+impl Pairs {
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub fn words(&self, pair: usize) -> [u32; 2] {
+        self.list[pair]
+    }
+}
+
+impl From<Vec<[u32; 2]>> for Pairs {
+    fn from(list: Vec<[u32; 2]>) -> Self {
+        Self { positions: list.iter().map(|&pair| pair.into()).zip(0..).collect(), list }
+    }
+}
+
+impl From<Pairs> for Vec<[u32; 2]> {
+    fn from(pairs: Pairs) -> Self {
+        pairs.list
+    }
+}
 
 /// A word this far into the call is half in its opening.
 const OPENING: f32 = 30.0;
@@ -26,48 +53,49 @@ thread_local! {
 /// The features of the two word views.
 pub fn features(dialogue: &Dialogue, known_pairs: &Pairs) -> Features {
     let known_words = dialogue.known.len();
-    let mut words = Vec::with_capacity(dialogue.words.min(known_words));
-    let mut pairs = Vec::with_capacity(dialogue.words.min(known_pairs.len()));
+    let [mut words, mut pairs] =
+        [known_words, known_pairs.len()].map(|known| Bag::new(dialogue.tokens.len().min(known)));
     let first_rare = (known_words + known_pairs.len()) as u32;
     let mut rare: Vec<Term> =
         (first_rare..).take(dialogue.unknown.len()).map(Term::unsaid).collect();
     POSITIONS.with_borrow_mut(|positions| {
         positions.resize(positions.len().max(first_rare as usize), 0);
         for segment in &dialogue.segments {
-            let mut previous = NOT_A_WORD;
-            for (at, &Token { word, .. }) in segment.tokens.clone().zip(dialogue.tokens_of(segment))
-            {
-                let opening = (1.0 + (at as f32 * OPENING.recip()).powi(2)).recip();
+            let (tokens, first) = (dialogue.tokens_of(segment), segment.tokens.start);
+            let opening =
+                |at: usize| (1.0 + ((first + at) as f32 * OPENING.recip()).powi(2)).recip();
+            for (at, &Token { word, .. }) in tokens.iter().enumerate() {
                 match (word as usize).checked_sub(known_words) {
-                    None => count(find(&mut words, positions, word), segment.role, opening),
+                    None => count(words.term(positions, word), segment.role, opening(at)),
                     Some(_) if word == NOT_A_WORD => {}
-                    Some(unknown) => count(&mut rare[unknown], segment.role, opening),
+                    Some(unknown) => count(&mut rare[unknown], segment.role, opening(at)),
                 }
-                if let Some(pair) = known_pairs.get_index_of(&[previous, word]) {
+            }
+            for (at, pair) in (1..).zip(neighbours(tokens)) {
+                if let Some(pair) = known_pairs.positions.get(&pair.into()) {
                     count(
-                        find(&mut pairs, positions, (known_words + pair) as u32),
+                        pairs.term(positions, known_words as u32 + pair),
                         segment.role,
-                        opening,
+                        opening(at),
                     );
                 }
-                previous = word;
             }
         }
     });
     Features {
         length: dialogue.words,
-        words,
-        pairs,
+        words: words.finish(),
+        pairs: pairs.finish(),
         rare,
         rare_spellings: spellings(&dialogue.unknown),
         ..Features::default()
     }
 }
 
-pub fn spellings(vocabulary: &Vocabulary) -> Ragged<u32> {
+pub fn spellings(words: &Lexicon) -> Ragged<u32> {
     let (mut spellings, mut keys) = (Ragged::default(), Vec::new());
-    for id in 0..vocabulary.len() {
-        text::spelling(vocabulary.word(id as u32), |key| keys.push(key));
+    for word in words {
+        text::spelling(word, |key| keys.push(key));
         spellings.push(keys.drain(..));
     }
     spellings
@@ -77,14 +105,33 @@ pub fn neighbours(tokens: &[Token]) -> impl Iterator<Item = [u32; 2]> {
     tokens.windows(2).map(|pair| [pair[0].word, pair[1].word])
 }
 
-#[inline]
-fn find<'a>(terms: &'a mut Vec<Term>, positions: &mut [u32], id: u32) -> &'a mut Term {
-    let position = &mut positions[id as usize];
-    if terms.get(*position as usize).is_none_or(|term| term.id != id) {
-        *position = terms.len() as u32;
-        terms.push(Term::unsaid(id));
+/// Distinct terms in the order they came, followed by unsaid ones to fill.
+struct Bag {
+    terms: Vec<Term>,
+    said: usize,
+}
+
+impl Bag {
+    fn new(most: usize) -> Self {
+        Self { terms: vec![Term::unsaid(NOT_A_WORD); most], said: 0 }
     }
-    &mut terms[*position as usize]
+
+    /// Whether a term is new cannot be predicted, so this chooses without branching.
+    #[inline(always)]
+    fn term(&mut self, positions: &mut [u32], id: u32) -> &mut Term {
+        let last_seen = (positions[id as usize] as usize).min(self.terms.len() - 1);
+        let is_new = self.terms[last_seen].id != id;
+        let position = std::hint::select_unpredictable(is_new, self.said, last_seen);
+        positions[id as usize] = position as u32;
+        self.said += usize::from(is_new);
+        self.terms[position].id = id;
+        &mut self.terms[position]
+    }
+
+    fn finish(mut self) -> Vec<Term> {
+        self.terms.truncate(self.said);
+        self.terms
+    }
 }
 
 #[inline]

@@ -26,6 +26,9 @@ use crate::model::Options;
 const OUTPUTS: [(&str, &str); 4] =
     [("theme", "BYTES"), ("confidence", "FP32"), ("scores", "FP32"), ("answer", "BYTES")];
 
+/// Bounds the `scores` tensor.
+const MOST_SCORES: usize = 2_000_000;
+
 pub fn routes() -> OpenApiRouter<Arc<App>> {
     OpenApiRouter::new()
         .routes(routes!(infer))
@@ -182,6 +185,11 @@ async fn infer(
             serde_json::from_slice(bytes).map_err(Problem::bad_request)?;
         let transcripts = request.transcripts()?;
         app.check_batch(transcripts.len())?;
+        if transcripts.len() * served.model.themes().len() > MOST_SCORES {
+            return Err(Problem::too_large(format!(
+                "calls times themes is over the limit of {MOST_SCORES}: split the request"
+            )));
+        }
         let outputs = outputs(app, served, &transcripts)?;
         let pick = |wanted: &Wanted| {
             let missing =
