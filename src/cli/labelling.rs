@@ -16,7 +16,7 @@ use crate::source::Format;
 #[derive(Args)]
 pub struct Labelling {
     /// Themes for the calls: CSV with the columns id and theme. An id may be a file's name
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Reading")]
     pub labels: Option<PathBuf>,
 
     #[command(flatten)]

@@ -8,6 +8,19 @@ use crate::source::Format;
 /// A call or its fault, and the line on which it begins.
 pub type Placed = (usize, Result<Call, ReadError>);
 
+/// Ten times the lines or objects of a two-hour call with a time on every word.
+const MOST_PARTS: usize = 1_000_000;
+
+/// Each of `marks` can open a turn, which takes far more memory than its few bytes of input.
+pub fn check_parts(text: &str, marks: &[u8]) -> Result<(), ReadError> {
+    let is_over = |&mark: &u8| memchr::memchr_iter(mark, text.as_bytes()).count() > MOST_PARTS;
+    if text.len() > MOST_PARTS && marks.iter().any(is_over) {
+        Err(Fault::TooManyParts { limit: MOST_PARTS }.into())
+    } else {
+        Ok(())
+    }
+}
+
 pub fn may_be_json(format: Option<Format>) -> bool {
     !matches!(
         format,
@@ -35,6 +48,12 @@ pub fn calls(bytes: &[u8], first_line: usize, reader: &Reader) -> Result<Vec<Pla
     // Blank lines were passed over in looking for the first byte; messages still count them.
     let text = "\n".repeat(first_line - 1) + &text.replace("\r\n", "\n").replace('\r', "\n");
     let format = reader.format.map_or_else(|| recognise(&text, reader), Ok)?;
+    // A table holds many calls, so only a reader with a limit bounds its rows.
+    match format {
+        Format::Csv if reader.limit.is_none() => {}
+        Format::Csv => check_parts(&text, b"\n")?,
+        _ => check_parts(&text, b"\n:<")?,
+    }
     let call = match format {
         Format::Csv => return table::calls(&text, &reader.columns),
         Format::Webvtt | Format::Srt => subtitles::call(&text, format)?,

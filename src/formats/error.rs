@@ -31,6 +31,8 @@ pub enum Fault {
         "a call is over the limit of {limit} bytes: split the file, or check for a missing bracket"
     )]
     CallTooLarge { limit: usize },
+    #[error("the input is over the limit of {limit} lines, turns or words: split it")]
+    TooManyParts { limit: usize },
     #[error("broken JSON at column {column}: {cause}")]
     Syntax { column: usize, cause: String },
     #[error("broken JSON: the array is never closed, so the input may be cut short")]

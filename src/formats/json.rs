@@ -19,6 +19,7 @@ pub fn mentions_turns(text: &[u8]) -> bool {
 
 /// Parses a document whose text begins on `line`. Our own format costs one parse and no more.
 pub fn calls(text: &str, line: usize, format: Option<Format>) -> Result<Vec<Call>, ReadError> {
+    super::detect::check_parts(text, b"{")?;
     let may_be_ours =
         format.is_none_or(|format| format == Format::Calltheme) && mentions_turns(text.as_bytes());
     if may_be_ours

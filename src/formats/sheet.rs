@@ -33,7 +33,7 @@ pub struct Row {
 impl<'a> Sheet<'a> {
     /// Finds the first row that `is_header` accepts, with the separator that gives most columns.
     pub fn find(text: &'a str, is_header: impl Fn(&Header) -> bool) -> Option<Self> {
-        let candidates = SEPARATORS.into_iter().filter_map(|separator| {
+        let candidates = separators(text).filter_map(|separator| {
             let mut rows = rows(text, separator);
             let header = rows
                 .by_ref()
@@ -48,6 +48,13 @@ impl<'a> Sheet<'a> {
     }
 }
 
+/// The separators that `text` could be using. A table of one column counts as having commas.
+fn separators(text: &str) -> impl Iterator<Item = u8> {
+    SEPARATORS
+        .into_iter()
+        .filter(|&separator| separator == b',' || text.as_bytes().contains(&separator))
+}
+
 fn rows(text: &str, separator: u8) -> csv::StringRecordsIntoIter<&[u8]> {
     let mut reader = csv::ReaderBuilder::new();
     reader
@@ -60,7 +67,7 @@ fn rows(text: &str, separator: u8) -> csv::StringRecordsIntoIter<&[u8]> {
 
 /// Whether `text` is plainly a table, whatever its columns are called.
 pub fn is_regular(text: &str) -> bool {
-    SEPARATORS.into_iter().any(|separator| {
+    separators(text).any(|separator| {
         let mut rows = rows(text, separator).take(TITLE_ROWS).flatten();
         let header = rows
             .next()
@@ -135,14 +142,20 @@ impl Header {
         })
     }
 
+    /// The column that a user's name for it means.
     pub fn named(&self, name: &str) -> Option<usize> {
-        let name = plain(name);
-        self.names.iter().position(|column| *column == name)
+        self.position(plain(name).bytes())
     }
 
-    /// The column with the earliest of `names`, which have spaces between them.
+    /// The column with the earliest of `names`, which are folded and have spaces between them.
     pub fn column(&self, names: &str) -> Option<usize> {
-        names.split_whitespace().find_map(|name| self.named(name))
+        names.split(' ').find_map(|name| self.position(name.bytes()))
+    }
+
+    fn position(&self, name: impl Iterator<Item = u8> + Clone) -> Option<usize> {
+        self.names
+            .iter()
+            .position(|column| column.bytes().eq(name.clone().filter(|&byte| byte != b'_')))
     }
 
     /// Like [`Header::column`], but the name may end in a unit, which is given in seconds.
@@ -155,10 +168,10 @@ impl Header {
             ("ms", Some(1e-3)),
             ("millis", Some(1e-3)),
         ];
-        let find = |name| {
-            units
-                .into_iter()
-                .find_map(|(unit, seconds)| Some((self.named(&format!("{name} {unit}"))?, seconds)))
+        let find = |name: &str| {
+            units.into_iter().find_map(|(unit, seconds)| {
+                Some((self.position(name.bytes().chain(unit.bytes()))?, seconds))
+            })
         };
         names.split_whitespace().find_map(find)
     }

@@ -15,12 +15,12 @@ const TEXT: &str = "text transcript transcription utterance message content body
 pub const ID: &str = "call_id conversation_id dialogue_id dialog_id contact_id session_id interaction_id \
     id_appel file filename file_name fichier call appel id";
 pub const THEME: &str =
-    "theme label topic intent category reason call_reason disposition class motif catégorie sujet";
+    "theme label topic intent category reason call_reason disposition class motif categorie sujet";
 const SPEAKER: &str = "speaker participant speaker_label speaker_id speaker_name locuteur who sender from author party role participant_role";
 const ROLE: &str = "role participant_role speaker_role";
-const START: &str = "start begin start_time begin_time offset timestamp date_time time début";
+const START: &str = "start begin start_time begin_time offset timestamp date_time time debut";
 const END: &str = "end end_time stop fin";
-const DURATION: &str = "duration durée";
+const DURATION: &str = "duration duree";
 /// Nobody takes this many seconds a word, so slower speech means that the times are milliseconds.
 const SLOWEST: f64 = 50.0;
 
@@ -60,6 +60,10 @@ struct Layout {
 }
 
 impl Columns {
+    fn text_column(&self, header: &Header) -> Option<usize> {
+        self.text.as_ref().map_or_else(|| header.column(TEXT), |name| header.named(name))
+    }
+
     fn layout(&self, header: &Header) -> Layout {
         let find = |given: &Option<String>, usual| {
             given.as_ref().map_or_else(|| header.column(usual), |name| header.named(name))
@@ -70,7 +74,7 @@ impl Columns {
                 .map_or_else(|| header.timed(usual), |name| Some((header.named(name)?, None)))
         };
         Layout {
-            text: find(&self.text, TEXT),
+            text: self.text_column(header),
             id: find(&self.id, ID).or_else(|| header.identifier().filter(|_| self.id.is_none())),
             theme: find(&self.theme, THEME),
             speaker: find(&self.speaker, SPEAKER),
@@ -87,12 +91,15 @@ impl Columns {
 
     /// A line of speech can hold the word "message", so a header needs more than that.
     fn is_header(&self, header: &Header) -> bool {
-        let Layout { text, id, theme, speaker, times, .. } = self.layout(header);
+        if self.text_column(header).is_none() {
+            return false;
+        }
+        let Layout { id, theme, speaker, times, .. } = self.layout(header);
         // Alone on the first line, any name but `text` is more likely a title: "Call transcript".
         let leads = header.line == 1
             && header.is_terse()
             && (header.width() > 1 || header.named("text").is_some());
-        text.is_some() && (id.or(theme).or(speaker).is_some() || times[0].is_some() || leads)
+        id.or(theme).or(speaker).is_some() || times[0].is_some() || leads
     }
 }
 
@@ -104,7 +111,7 @@ pub fn is_table(text: &str, columns: &Columns) -> bool {
 
 pub fn calls(text: &str, columns: &Columns) -> Result<Vec<Placed>, ReadError> {
     let sheet = Sheet::find(text, |header| columns.is_header(header))
-        .or_else(|| Sheet::find(text, |header| columns.layout(header).text.is_some()))
+        .or_else(|| Sheet::find(text, |header| columns.text_column(header).is_some()))
         .ok_or_else(|| {
             no_column(
                 columns.text.as_deref().unwrap_or("text"),

@@ -87,7 +87,9 @@ impl Problem {
 impl From<ReadError> for Problem {
     fn from(error: ReadError) -> Self {
         let status = match error.fault {
-            Fault::TooLarge { .. } | Fault::CallTooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
+            Fault::TooLarge { .. } | Fault::TooManyParts { .. } | Fault::CallTooLarge { .. } => {
+                StatusCode::PAYLOAD_TOO_LARGE
+            }
             Fault::Field { .. }
             | Fault::Call(_)
             | Fault::Job { .. }

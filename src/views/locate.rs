@@ -84,14 +84,17 @@ impl Locator<'_> {
     }
 
     fn entity(&self, name: &str) -> (String, Vec<Span>) {
-        let mut spans = Vec::new();
+        let (mut spans, mut mentions) = (Vec::new(), 0);
         entities::mentions(self.dialogue, &self.views.phrases, |mention| {
-            if spans.len() < MOST_SPANS && mention.is_named(name) {
+            if mentions < MOST_SPANS && mention.is_named(name) {
+                mentions += 1;
                 spans.extend(
                     mention.tokens(self.dialogue).map(|tokens| self.span(mention.segment, tokens)),
                 );
             }
         });
+        // A given entity may also have been found in the text.
+        spans.dedup();
         (name.to_owned(), spans)
     }
 

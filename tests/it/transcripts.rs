@@ -138,6 +138,7 @@ fn what_is_not_a_transcript_is_never_read_as_text() {
         ("speaker,start,text\nagent,soon,hello", "line 2: start"),
         ("1\n00:00:01,000 --> 00:00:xx\nhello", "line 2: the cue"),
         (laughs, "not expanded"),
+        (&"a\n".repeat(1_000_001), "limit of 1000000 lines"),
         (&format!("<Trans>{}", "<a>".repeat(100_000)), "nested"),
         (&"{\"results\":".repeat(100_000), "broken JSON"),
         (&"[".repeat(100_000), "line 1"),
