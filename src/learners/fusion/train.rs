@@ -43,12 +43,12 @@ impl Params<'_> {
         }
     }
 
-    /// How many held-out calls are enough. Stumps are slow, and need only a temperature.
+    /// How many held-out calls are enough. A temperature needs few, and choosing members many.
     pub fn trials(&self) -> usize {
-        if self.method == Method::Mumbo && self.mumbo.weak_learner == WeakLearner::Stump {
-            250
-        } else {
-            3000
+        match self.method {
+            Method::Mumbo if self.mumbo.weak_learner == WeakLearner::Stump => 250,
+            Method::Mumbo | Method::Sgmm | Method::Linear => 800,
+            Method::Fusion => 3000,
         }
     }
 
