@@ -51,7 +51,7 @@ pub fn date(text: &str) -> Option<f64> {
     Some(text.parse::<Timestamp>().ok().or_else(zoneless)?.as_duration().as_secs_f64())
 }
 
-/// A moment with its day, or with AM or PM. Within one call the order of day and month does not
+/// A moment with its day. Within one call the order of day and month does not
 /// matter, so `3/4/27 9:15:02` is just its clock.
 pub fn moment(text: &str) -> Option<f64> {
     date(text).or_else(|| {

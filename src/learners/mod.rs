@@ -43,8 +43,9 @@ impl Learner {
         }
     }
 
+    /// Centred, so that a positive score argues for a theme.
     fn score(&self, call: &Features) -> Scores {
-        match self {
+        let mut scores = match self {
             Self::Linear(linear) => {
                 let mut scores = Scores::new(View::ALL.len(), linear.themes());
                 vectorised(
@@ -55,7 +56,9 @@ impl Learner {
             }
             Self::Mumbo(mumbo) => mumbo.score(call),
             Self::Sgmm(sgmm) => sgmm.score(call),
-        }
+        };
+        scores.centre();
+        scores
     }
 
     fn clues(&self, call: &Features, theme: usize) -> Vec<Clue> {

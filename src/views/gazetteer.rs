@@ -63,7 +63,7 @@ impl Phrases {
             }
             let mut node = 0;
             for word in name.split(' ') {
-                let step = phrases.steps.entry((node as u32, vocabulary.intern(word).0));
+                let step = phrases.steps.entry((node as u32, vocabulary.intern(word)));
                 node = step.index() + 1;
                 step.or_default();
             }

@@ -51,10 +51,10 @@ impl Vocabulary {
     }
 
     /// Finds a word, adding it if it is new.
-    pub fn intern(&mut self, word: &str) -> (u32, Traits) {
-        let found = (self.words.insert_full(word.into()).0 as u32, Traits::of(word));
-        self.short.extend(Packed::word(word).map(|packed| (packed, found)));
-        found
+    pub fn intern(&mut self, word: &str) -> u32 {
+        let id = self.words.insert_full(word.into()).0 as u32;
+        self.short.extend(Packed::word(word).map(|packed| (packed, (id, Traits::of(word)))));
+        id
     }
 }
 

@@ -31,7 +31,7 @@ pub struct Member {
     pub weight: f32,
 }
 
-/// A call's centred scores, and the weight that each member had in them.
+/// A call's centred scores, and whether every member was consulted.
 pub struct Verdict {
     pub scores: Scores,
     pub totals: Vec<f32>,
@@ -41,15 +41,13 @@ pub struct Verdict {
 impl Fusion {
     pub fn score(&self, call: &Features) -> Verdict {
         let mut scores = self.members[0].learner.score(call);
-        scores.centre();
         let is_close = self.members.len() > 1 && cascade::margin(&scores.totals()) < self.close;
         scores.parts.scale(if is_close { self.members[0].weight } else { self.alone });
         if self.members.len() > 1 {
             scores.parts.grow(1 + self.view_count());
         }
         for member in self.members[1..].iter().filter(|_| is_close) {
-            let mut more = member.learner.score(call);
-            more.centre();
+            let more = member.learner.score(call);
             scores.add(&more, member.weight, |view| self.view_of(member, view));
         }
         Verdict { totals: scores.totals(), scores, is_close }

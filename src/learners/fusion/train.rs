@@ -127,11 +127,7 @@ impl Params<'_> {
         folds.scores(examples, |training| {
             let learner = self.train(method, training, &());
             progress.step();
-            move |call: &_| {
-                let mut scores = learner.score(call);
-                scores.centre();
-                scores.totals()
-            }
+            move |call: &_| learner.score(call).totals()
         })
     }
 }
