@@ -10,7 +10,7 @@ COPY src src
 # Naming the target keeps the static flag away from build scripts and macros.
 RUN target="$(rustc --print host-tuple)" \
     && RUSTFLAGS="-C target-feature=+crt-static -C strip=symbols" \
-        cargo build --release --locked --target "$target" \
+        cargo build --release --locked --features encoder-offline --target "$target" \
     && mv "target/$target/release/calltheme" /calltheme \
     && rm -r target
 

@@ -83,6 +83,25 @@ pub struct Features {
     /// One feature a measure, or none at all for a call without times.
     pub timing: Vec<u32>,
     pub entities: Vec<u32>,
+    /// Empty until an encoder is consulted. The call's embedding is the sum of these.
+    pub meaning: Vec<Passage>,
+}
+
+/// One turn's part of a call's embedding.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Passage {
+    /// Its position in the call as sent.
+    pub turn: u32,
+    pub vector: Vec<f32>,
+}
+
+/// What a contribution's evidence is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grounds {
+    View(View),
+    /// Words that either side said.
+    Words,
+    Turns,
 }
 
 impl Features {
@@ -102,7 +121,17 @@ impl Features {
     pub fn trimmed(mut self) -> Self {
         self.words.shrink_to_fit();
         self.pairs.shrink_to_fit();
+        self.meaning = Vec::from_iter(self.embedding().map(|vector| Passage { turn: 0, vector }));
         self
+    }
+
+    pub fn embedding(&self) -> Option<Vec<f32>> {
+        let (first, rest) = self.meaning.split_first()?;
+        let mut sum = first.vector.clone();
+        for passage in rest {
+            sum.iter_mut().zip(&passage.vector).for_each(|(sum, value)| *sum += value);
+        }
+        Some(sum)
     }
 
     pub fn has_times(&self) -> bool {

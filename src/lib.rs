@@ -27,6 +27,7 @@
 
 mod call;
 mod cli;
+mod encoder;
 mod evaluate;
 mod features;
 mod formats;
@@ -46,6 +47,7 @@ mod views;
 pub use call::{Call, Entity, InvalidCall, Role, Span, Turn};
 #[doc(hidden)]
 pub use cli::Cli;
+pub use encoder::{Encoder, EncoderError};
 pub use evaluate::{
     CompareError, Comparison, Confusion, Coverage, EvaluateError, Evaluation, Mistake, Reliability,
     ThemeResult, ViewShare, compare,
@@ -56,7 +58,7 @@ pub use formats::{
 };
 pub use learners::mumbo::{MumboParams, Scheme, WeakLearner};
 pub use learners::sgmm::{Adaptation, SgmmParams};
-pub use learners::{BadSetting, Method};
+pub use learners::{BadSetting, LearnerKind, Method};
 pub use model::{
     Abstention, Answer, Contribution, Evidence, Input, MemberSummary, Model, ModelError, Options,
     Projection, Projections, Settings, SpaceSummary, Summary, ThemeScore, ThemeSummary,

@@ -15,6 +15,13 @@ pub struct Failure<'a> {
     pub error: String,
 }
 
+/// A record's calls, or its one fault.
+pub fn each(
+    record: &Result<Vec<Call>, ReadError>,
+) -> impl Iterator<Item = Result<&Call, &ReadError>> {
+    record.iter().flatten().map(Ok).chain(record.as_ref().err().map(Err))
+}
+
 pub fn outcome<'a>(
     model: &'a Model,
     call: Result<&'a Call, &'a ReadError>,

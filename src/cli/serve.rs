@@ -111,7 +111,7 @@ impl Serve {
             limits,
             keys,
             self.reload_interval,
-        );
+        )?;
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(rayon::current_num_threads())
             .enable_all()

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::input::{self, Reading};
+use crate::encoder::Encoder;
 use crate::formats::read_entities;
 use crate::learners::mumbo::{MumboParams, WeakLearner};
 use crate::learners::sgmm::{Adaptation, SgmmParams};
@@ -22,6 +23,11 @@ pub struct Training {
     /// Names to look for in calls: CSV with the columns type and text
     #[arg(long, value_name = "FILE")]
     entities: Option<PathBuf>,
+
+    /// Add the view `meaning` from a sentence encoder: a name on Hugging Face, such as
+    /// sentence-transformers/all-MiniLM-L6-v2, or a folder
+    #[arg(long, value_name = "NAME_OR_FOLDER")]
+    encoder: Option<String>,
 
     #[command(flatten, next_help_heading = "MuMBo")]
     mumbo: Mumbo,
@@ -103,6 +109,7 @@ impl Training {
                 adaptation,
             },
             unlabelled,
+            encoder: self.encoder.as_deref().map(encoder).transpose()?,
             ..Settings::default()
         })
     }
@@ -136,6 +143,16 @@ fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
     let number =
         |text: &str| text.parse().map_err(|_| "give a number, or a range such as 10..3010");
     Ok(number(from)?..=number(to)?)
+}
+
+fn encoder(name: &str) -> Result<Encoder> {
+    let encoder = if Path::new(name).is_dir() {
+        Encoder::open(name)
+    } else {
+        eprintln!("Looking for {name} on Hugging Face.");
+        Encoder::fetch(name)
+    };
+    encoder.with_context(|| format!("--encoder {name}"))
 }
 
 fn gazetteer(path: &Path) -> Result<Gazetteer> {

@@ -9,6 +9,7 @@ use super::input::Input;
 use super::output::printable;
 use crate::call::Call;
 use crate::formats::{ReadError, Record};
+use crate::lines::each;
 
 /// Small files are read this many at a time, so that a folder of them uses every core.
 const FILES_AT_ONCE: usize = 64;
@@ -19,10 +20,7 @@ pub fn each_call(
 ) -> Result<()> {
     let lines = |input: &Input, record: Record| {
         let (mut lines, calls) = (Vec::with_capacity(1024), input.parse(record));
-        match &calls {
-            Ok(calls) => calls.iter().for_each(|call| render(Ok(call), &mut lines)),
-            Err(error) => render(Err(error), &mut lines),
-        }
+        each(&calls).for_each(|call| render(call, &mut lines));
         (lines, calls.err().map(|error| format!("{}: {error}", input.name())))
     };
     let (mut out, mut failed) = (io::BufWriter::with_capacity(1 << 20, io::stdout().lock()), 0);

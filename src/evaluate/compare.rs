@@ -110,12 +110,13 @@ fn cross_validation(calls: &[Call], seed: u64) -> Result<Vec<Split>, TrainError>
 }
 
 fn contenders(base: &Settings, grid: bool) -> Vec<(String, Settings)> {
-    let plain = |method| Settings { method, unlabelled: Vec::new(), ..base.clone() };
+    let lexical = &Settings { encoder: None, ..base.clone() };
+    let plain = |method| Settings { method, unlabelled: Vec::new(), ..lexical.clone() };
     let boosted = |weak_learner, scheme| Settings {
         mumbo: MumboParams { weak_learner, scheme, ..base.mumbo },
         ..plain(Method::Mumbo)
     };
-    let mixture = |sgmm| Settings { method: Method::Sgmm, sgmm, ..base.clone() };
+    let mixture = |sgmm| Settings { method: Method::Sgmm, sgmm, ..lexical.clone() };
     let adapted = |adaptation| mixture(SgmmParams { adaptation, ..base.sgmm.clone() });
 
     let alone = |view: View| {
@@ -134,9 +135,15 @@ fn contenders(base: &Settings, grid: bool) -> Vec<(String, Settings)> {
         ("mixtures, map", adapted(Adaptation::Map)),
         ("sgmm", adapted(Adaptation::Subspace)),
         ("linear", plain(Method::Linear)),
-        ("fusion", Settings { method: Method::Fusion, ..base.clone() }),
+        ("fusion", Settings { method: Method::Fusion, ..lexical.clone() }),
     ];
     contenders.extend(methods.map(|(name, settings)| (name.into(), settings)));
+    if base.encoder.is_some() {
+        contenders.push((
+            "fusion, with the encoder".into(),
+            Settings { method: Method::Fusion, ..base.clone() },
+        ));
+    }
     for gaussians in [16, 32, 64, 128].into_iter().filter(|_| grid) {
         contenders.extend([20, 50, 100, 150].map(|rank| {
             let params = SgmmParams {

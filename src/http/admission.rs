@@ -10,6 +10,7 @@ use axum::response::{IntoResponse, Response};
 use http_body_util::BodyExt;
 use serde::Serialize;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio_util::sync::CancellationToken;
 
 use super::error::Problem;
 use super::limits::Limits;
@@ -31,6 +32,29 @@ pub struct Admission {
     bytes: Arc<Semaphore>,
     /// Calls and batches queue apart, so that a call never waits behind a batch.
     lanes: [Lane; 2],
+    /// An encoder shares one call's products among the global threads, so batches have their own.
+    batch_threads: Arc<rayon::ThreadPool>,
+}
+
+/// A request's body, as its work sees it.
+pub struct Job<'a> {
+    pub bytes: &'a [u8],
+    abandoned: Option<&'a CancellationToken>,
+}
+
+impl Job<'_> {
+    /// Long work asks between calls, so that a client who hung up stops costing a core.
+    pub fn is_abandoned(&self) -> bool {
+        self.abandoned.is_some_and(CancellationToken::is_cancelled)
+    }
+}
+
+impl Size {
+    /// For a route that takes one call or many, and cannot tell which until the body is parsed.
+    pub fn guess(body: &Body) -> Self {
+        let is_small = body.size_hint().upper().is_some_and(|bytes| bytes <= SMALL as u64);
+        if is_small { Self::Call } else { Self::Batch }
+    }
 }
 
 struct Lane {
@@ -46,7 +70,7 @@ pub struct Charged {
 }
 
 impl Admission {
-    pub fn new(limits: &Limits) -> Self {
+    pub fn new(limits: &Limits) -> Result<Self, rayon::ThreadPoolBuildError> {
         let lane = |places, workers| Lane {
             places: Semaphore::new(places).into(),
             workers: Semaphore::new(workers).into(),
@@ -54,11 +78,13 @@ impl Admission {
         let calls = lane(limits.max_in_flight, rayon::current_num_threads());
         // A batch spreads over every core by itself.
         let batches = lane(limits.max_in_flight.div_ceil(16), 2);
-        Self {
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
+        Ok(Self {
             limits: limits.clone(),
             bytes: Semaphore::new(limits.max_bytes_in_flight).into(),
             lanes: [calls, batches],
-        }
+            batch_threads: threads.build()?.into(),
+        })
     }
 
     pub fn limit(&self, size: Size) -> usize {
@@ -79,7 +105,7 @@ impl Admission {
         size: Size,
         is_quick: bool,
         body: Body,
-        work: impl FnOnce(&[u8]) -> Result<Response, Problem> + Send + 'static,
+        work: impl FnOnce(&Job) -> Result<Response, Problem> + Send + 'static,
     ) -> Result<Response, Problem> {
         let lane = &self.lanes[size as usize];
         if body.size_hint().lower() > SMALL as u64 && lane.places.available_permits() == 0 {
@@ -96,7 +122,7 @@ impl Admission {
             .await
             .map_err(late)??;
         if size == Size::Call && body.bytes.len() <= SMALL && !is_gzipped(&body.bytes) && is_quick {
-            return work(&body.bytes);
+            return work(&Job { bytes: &body.bytes, abandoned: None });
         }
 
         let place = lane
@@ -105,10 +131,13 @@ impl Admission {
             .try_acquire_owned()
             .map_err(|_| Problem::busy("requests in flight"))?;
         let worker = lane.workers.clone().acquire_owned().await;
+        let (abandoned, threads) = (CancellationToken::new(), self.batch_threads.clone());
+        let _until_dropped = abandoned.clone().drop_guard();
         // The permits go with the work, which outlives a client that hangs up.
         let job = tokio::task::spawn_blocking(move || {
             let _permits = (place, worker);
-            work(body.as_ref())
+            let work = || work(&Job { bytes: &body.bytes, abandoned: Some(&abandoned) });
+            if size == Size::Batch { threads.install(work) } else { work() }
         });
         job.await.map_err(|_| Problem::internal())?
     }

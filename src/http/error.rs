@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
@@ -103,18 +102,6 @@ impl From<ReadError> for Problem {
 impl From<InvalidCall> for Problem {
     fn from(error: InvalidCall) -> Self {
         ReadError::from(Fault::Call(error)).into()
-    }
-}
-
-impl From<QueryRejection> for Problem {
-    fn from(rejection: QueryRejection) -> Self {
-        Self::bad_request(rejection.body_text())
-    }
-}
-
-impl From<PathRejection> for Problem {
-    fn from(rejection: PathRejection) -> Self {
-        Self::bad_request(rejection.body_text())
     }
 }
 

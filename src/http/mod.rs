@@ -2,6 +2,7 @@
 
 mod admission;
 mod error;
+mod extract;
 mod layers;
 mod limits;
 mod loaded;
@@ -28,14 +29,17 @@ use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use self::admission::{Admission, Size};
+use self::admission::{Admission, Job, Size};
 use self::error::Problem;
 pub use self::limits::{Limits, seconds};
 pub use self::loaded::Models;
 use self::loaded::Served;
 use self::metrics::Metrics;
+use self::reading::Reading;
 use self::routes::{classify, kserve, models, operations, projections, views};
 pub use self::server::{SPARE_CONNECTIONS, serve};
+use crate::call::Call;
+use crate::model::Model;
 
 /// The routes that need no key and are answered even past the limit on connections.
 const PROBES: [&str; 4] = ["/healthz", "/readyz", "/v2/health/live", "/v2/health/ready"];
@@ -58,9 +62,9 @@ impl App {
         limits: Limits,
         keys: Vec<String>,
         reload_interval: Duration,
-    ) -> Arc<Self> {
-        let (admission, metrics) = (Admission::new(&limits), Metrics::new());
-        Arc::new(Self {
+    ) -> anyhow::Result<Arc<Self>> {
+        let (admission, metrics) = (Admission::new(&limits)?, Metrics::new());
+        Ok(Arc::new(Self {
             models,
             limits,
             keys,
@@ -68,7 +72,7 @@ impl App {
             admission,
             metrics,
             is_draining: false.into(),
-        })
+        }))
     }
 
     /// Receives `body` and runs `work` on it, within the limits.
@@ -77,10 +81,25 @@ impl App {
         size: Size,
         served: Arc<Served>,
         body: Body,
-        work: impl FnOnce(&Self, &Served, &[u8]) -> Result<Response, Problem> + Send + 'static,
+        work: impl FnOnce(&Self, &Served, &Job) -> Result<Response, Problem> + Send + 'static,
     ) -> Result<Response, Problem> {
         let (app, is_quick) = (self.clone(), served.model.is_quick());
-        self.admission.run(size, is_quick, body, move |bytes| work(&app, &served, bytes)).await
+        self.admission.run(size, is_quick, body, move |job| work(&app, &served, job)).await
+    }
+
+    /// Answers a body that holds one call.
+    async fn run_on_call(
+        self: &Arc<Self>,
+        served: Arc<Served>,
+        reading: Reading,
+        body: Body,
+        work: impl FnOnce(&Self, &Model, &Call) -> Result<Response, Problem> + Send + 'static,
+    ) -> Result<Response, Problem> {
+        let reader = reading.reader(self.admission.limit(Size::Call));
+        self.run(Size::Call, served, body, move |app, served, job| {
+            work(app, &served.model, &reader.call(job.bytes)?)
+        })
+        .await
     }
 
     fn check_batch(&self, calls: usize) -> Result<(), Problem> {

@@ -16,6 +16,8 @@ pub struct Examples<'a> {
     pub spellings: &'a Ragged<u32>,
     pub themes: usize,
     pub shape: Shape,
+    /// How many numbers a call's embedding has: 0 without an encoder.
+    pub embedding_width: usize,
 }
 
 impl Examples<'_> {

@@ -5,6 +5,7 @@ pub mod folds;
 pub mod fusion;
 pub mod lda;
 mod linear;
+mod meaning;
 pub mod mumbo;
 mod scores;
 mod settings;
@@ -17,13 +18,14 @@ use serde::{Deserialize, Serialize};
 
 pub use self::examples::Examples;
 use self::linear::Linear;
+use self::meaning::Meaning;
 use self::mumbo::Mumbo;
 pub use self::scores::Scores;
 pub use self::settings::{BadSetting, Cost, Method};
 use self::sgmm::Sgmm;
 pub use self::tally::Clue;
 use self::tally::Clues;
-use crate::features::{Features, Shape, View};
+use crate::features::{Features, Grounds, Shape, View};
 use crate::math::vectorised;
 
 /// A trained member of a fusion.
@@ -32,14 +34,39 @@ pub enum Learner {
     Linear(Box<Linear>),
     Mumbo(Box<Mumbo>),
     Sgmm(Box<Sgmm>),
+    Meaning(Box<Meaning>),
+}
+
+/// What sort of learner a model's member is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum LearnerKind {
+    /// Words, character grams and pairs in one table.
+    Linear,
+    /// Multiview boosting.
+    Mumbo,
+    /// Subspace Gaussian mixtures over topic spaces.
+    Sgmm,
+    /// A classifier on a sentence encoder's embeddings.
+    Encoder,
 }
 
 impl Learner {
-    pub fn method(&self) -> Method {
+    pub fn kind(&self) -> LearnerKind {
         match self {
-            Self::Linear(_) => Method::Linear,
-            Self::Mumbo(_) => Method::Mumbo,
-            Self::Sgmm(_) => Method::Sgmm,
+            Self::Linear(_) => LearnerKind::Linear,
+            Self::Mumbo(_) => LearnerKind::Mumbo,
+            Self::Sgmm(_) => LearnerKind::Sgmm,
+            Self::Meaning(_) => LearnerKind::Encoder,
+        }
+    }
+
+    /// The view that it adds beside the five, when it is not alone.
+    fn own_view(&self) -> Option<(&'static str, Grounds)> {
+        match self {
+            Self::Linear(_) | Self::Mumbo(_) => None,
+            Self::Sgmm(_) => Some(("topics", Grounds::Words)),
+            Self::Meaning(_) => Some(("meaning", Grounds::Turns)),
         }
     }
 
@@ -56,6 +83,7 @@ impl Learner {
             }
             Self::Mumbo(mumbo) => mumbo.score(call),
             Self::Sgmm(sgmm) => sgmm.score(call),
+            Self::Meaning(meaning) => meaning.score(call),
         };
         scores.centre();
         scores
@@ -69,6 +97,7 @@ impl Learner {
                 Self::Linear(linear) => linear.tally(call, &mut clues),
                 Self::Mumbo(mumbo) => mumbo.tally(call, &mut clues),
                 Self::Sgmm(sgmm) => clues.found = sgmm.clues(call, theme),
+                Self::Meaning(meaning) => clues.found = meaning.clues(call, theme),
             },
         );
         clues.found
@@ -84,6 +113,7 @@ impl Learner {
                     .for_each(|id| mumbo.rows(id).for_each(|row| visit(id, &row)));
             }
             Self::Sgmm(sgmm) => sgmm.terms().for_each(|(id, row)| visit(id, &row)),
+            Self::Meaning(_) => {}
         }
     }
 
@@ -92,7 +122,7 @@ impl Learner {
         match self {
             Self::Linear(linear) => linear.leans_on_times(),
             Self::Mumbo(mumbo) => mumbo.leans_on_times(),
-            Self::Sgmm(_) => false,
+            Self::Sgmm(_) | Self::Meaning(_) => false,
         }
     }
 
@@ -104,11 +134,12 @@ impl Learner {
         if let Self::Sgmm(sgmm) = self { Some(sgmm) } else { None }
     }
 
-    fn fits(&self, shape: Shape, themes: usize) -> bool {
+    fn fits(&self, shape: Shape, embedding_width: usize, themes: usize) -> bool {
         match self {
             Self::Linear(linear) => linear.fits(shape, themes),
             Self::Mumbo(mumbo) => mumbo.fits(shape, themes),
             Self::Sgmm(sgmm) => sgmm.fits(shape, themes),
+            Self::Meaning(meaning) => meaning.fits(embedding_width, themes),
         }
     }
 }

@@ -12,7 +12,7 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Rows are padded with zeros to a multiple of this: one AVX-512 register.
-pub(super) const LANES: usize = 16;
+pub const LANES: usize = 16;
 pub(super) type Block = [f32; LANES];
 
 /// Runs `work` compiled for the widest vector instructions that this processor has.

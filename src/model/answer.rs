@@ -75,7 +75,8 @@ pub struct Contribution<'a> {
 /// One feature's part in a contribution.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Evidence {
-    /// A word or pair, a run of turns, a range of a measure, or an entity's `type` or `type=value`.
+    /// A word or pair, a run of turns, a range of a measure, an entity's `type` or `type=value`, or
+    /// for `meaning` a turn.
     pub feature: String,
     /// What it adds to the view's score.
     pub score: f32,

@@ -28,7 +28,7 @@ impl Model {
         }
 
         let locator = self.saved.views.locator(dialogue);
-        for ((contribution, (_, view)), mut features) in
+        for ((contribution, (_, grounds)), mut features) in
             contributions.iter_mut().zip(&self.views).zip(by_view)
         {
             let stronger = |a: &(u32, f32), b: &(u32, f32)| {
@@ -40,7 +40,7 @@ impl Model {
             }
             features.sort_unstable_by(stronger);
             let evidence = features.into_iter().map(|(id, score)| {
-                let (feature, spans) = locator.find(*view, id);
+                let (feature, spans) = locator.find(*grounds, id);
                 Evidence { feature, score, spans }
             });
             contribution.evidence = Some(evidence.collect());

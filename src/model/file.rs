@@ -10,6 +10,7 @@ use std::path::Path;
 use bincode::config::{self, Config};
 
 use super::{Model, Saved};
+use crate::encoder::{Encoder, EncoderError};
 
 const MAGIC: [u8; 8] = *b"CALLTHEM";
 const FORMAT: u32 = 1;
@@ -39,6 +40,8 @@ pub enum ModelError {
     Corrupt { cause: String },
     #[error("the model takes {bytes} bytes, and the limit is {LARGEST_FILE}")]
     TooLarge { bytes: u64 },
+    #[error(transparent)]
+    Encoder(#[from] EncoderError),
 }
 
 fn corrupt(cause: impl ToString) -> ModelError {
@@ -78,7 +81,8 @@ impl Model {
         if read != length || !saved.is_sound() {
             return Err(corrupt("its parts do not fit together"));
         }
-        Ok(Self::new(name, checksum, saved))
+        let encoder = saved.encoder.clone().map(Encoder::new).transpose()?;
+        Ok(Self::new(name, checksum, saved, encoder))
     }
 
     /// The contents of a model file.
@@ -153,8 +157,9 @@ impl Header {
 
 impl Saved {
     fn is_sound(&self) -> bool {
+        let width = self.encoder.as_ref().map_or(0, |encoder| encoder.width());
         self.themes.len() >= 2
             && self.views.is_sound()
-            && self.fusion.fits(self.views.shape(), self.themes.len())
+            && self.fusion.fits(self.views.shape(), width, self.themes.len())
     }
 }

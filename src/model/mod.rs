@@ -11,6 +11,8 @@ mod summary;
 mod topics;
 mod train;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 pub use self::answer::{Abstention, Answer, Contribution, Evidence, Input, ThemeScore};
@@ -22,7 +24,8 @@ pub use self::summary::{MemberSummary, Summary, ThemeSummary, ViewChoice};
 pub use self::topics::{Projection, Projections, SpaceSummary, TopicsError};
 pub use self::train::{Settings, TrainError};
 use crate::call::{Call, InvalidCall};
-use crate::features::View;
+use crate::encoder::{Encoder, Pretrained};
+use crate::features::Grounds;
 use crate::learners::Learner;
 use crate::learners::fusion::{Fusion, HeldOut};
 use crate::views::{CallViews, Views};
@@ -32,8 +35,9 @@ use crate::views::{CallViews, Views};
 pub struct Model {
     name: String,
     version: String,
-    /// The name of each contribution, and which of the five views it is, if any.
-    views: Vec<(String, Option<View>)>,
+    /// The name of each contribution, and what its evidence is made of.
+    views: Vec<(String, Grounds)>,
+    encoder: Option<Encoder>,
     saved: Saved,
 }
 
@@ -46,6 +50,7 @@ struct Saved {
     fusion: Fusion,
     held_out: HeldOut,
     familiarity: Familiarity,
+    encoder: Option<Arc<Pretrained>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -56,11 +61,12 @@ struct Theme {
 }
 
 impl Model {
-    fn new(name: &str, checksum: u32, saved: Saved) -> Self {
+    fn new(name: &str, checksum: u32, saved: Saved, encoder: Option<Encoder>) -> Self {
         Self {
             name: name.into(),
             version: format!("{checksum:08x}"),
             views: saved.fusion.views(),
+            encoder,
             saved,
         }
     }
@@ -82,11 +88,8 @@ impl Model {
 
     /// Whether a short call takes well under a millisecond, even if every member is consulted.
     pub(crate) fn is_quick(&self) -> bool {
-        self.saved
-            .fusion
-            .learners()
-            .filter_map(Learner::sgmm)
-            .all(|sgmm| sgmm.is_quick(self.saved.themes.len()))
+        let mut sgmms = self.saved.fusion.learners().filter_map(Learner::sgmm);
+        self.encoder.is_none() && sgmms.all(|sgmm| sgmm.is_quick(self.saved.themes.len()))
     }
 
     /// What each of the five views sees in a call.

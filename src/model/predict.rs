@@ -10,6 +10,9 @@ use crate::views::RoleSource;
 
 const NO_TIMES: &str = "the call has no times, and this model leans on turn_taking and timing";
 const NO_ROLES: &str = "the speakers cannot be told apart, so all speech counts as the customer's";
+const OVER_BUDGET: &str =
+    "meaning read the first 512 tokens of this call; the other views read it all";
+const _: () = assert!(crate::encoder::BUDGET == 512, "the warning above quotes it");
 
 /// What to put in an answer.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,9 +71,15 @@ impl Model {
             return Ok(answer);
         }
 
-        let features = self.saved.views.features(&dialogue);
+        let mut features = self.saved.views.features(&dialogue);
         let Saved { fusion, held_out, familiarity, .. } = &self.saved;
-        let verdict = fusion.score(&features);
+        let verdict = fusion.score(&mut features, |features| {
+            if let Some(encoder) = &self.encoder {
+                let meaning = dialogue.meaning(encoder);
+                features.meaning = meaning.passages;
+                answer.warnings.extend(meaning.is_cut.then_some(OVER_BUDGET));
+            }
+        });
         let best;
         (best, answer.themes) = self.rank(&verdict.totals, options.top);
         (answer.baseline, answer.contributions) = self.split(&verdict.scores, best);

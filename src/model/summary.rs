@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::{Model, Saved, SpaceSummary};
 use crate::features::View;
-use crate::learners::{Learner, Method};
+use crate::learners::{Learner, LearnerKind, Method};
 use crate::math::argmax;
 
 const STRONGEST_WORDS: usize = 8;
@@ -51,7 +51,7 @@ pub struct Summary {
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct MemberSummary {
     /// Which learner it is.
-    pub method: Method,
+    pub method: LearnerKind,
     /// What its scores are multiplied by. A member with no weight is not in the file.
     pub weight: f32,
     /// The share of held-out calls on which it was consulted.
@@ -97,28 +97,29 @@ impl Model {
         if let Some(sgmm) = sgmm {
             settings["sgmm"] = json!(sgmm.params);
         }
+        if let Some(encoder) = &self.saved.encoder {
+            settings["encoder"] = json!(encoder.name);
+        }
         let described =
             themes.iter().zip(self.strongest_words()).map(|(theme, strongest_words)| {
                 ThemeSummary { theme: theme.name.to_string(), calls: theme.calls, strongest_words }
             });
         let share =
             |calls: u32| (held_out.calls > 0).then(|| f64::from(calls) / f64::from(held_out.calls));
-        let methods = if fusion.method == Method::Fusion {
-            &[Method::Linear, Method::Mumbo, Method::Sgmm][..]
-        } else {
-            &[fusion.method]
-        };
-        let members = methods.iter().map(|&method| {
-            let (weight, consulted) =
-                match fusion.learners().position(|learner| learner.method() == method) {
-                    Some(at) => (
-                        fusion.members[at].weight,
-                        share(held_out.close).filter(|_| at > 0).unwrap_or(1.0),
-                    ),
-                    None => (0.0, 0.0),
-                };
-            MemberSummary { method, weight, consulted }
+        let kinds = Vec::from_iter(fusion.learners().map(Learner::kind));
+        let members = fusion.members.iter().enumerate().map(|(at, member)| MemberSummary {
+            method: member.learner.kind(),
+            weight: member.weight,
+            consulted: share(held_out.close).filter(|_| at > 0).unwrap_or(1.0),
         });
+        let left_out = [LearnerKind::Mumbo, LearnerKind::Sgmm]
+            .into_iter()
+            .filter(|kind| fusion.method == Method::Fusion && !kinds.contains(kind));
+        let members = members.chain(left_out.map(|method| MemberSummary {
+            method,
+            weight: 0.0,
+            consulted: 0.0,
+        }));
         Summary {
             held_out_calls: held_out.calls,
             cross_validated_accuracy: share(held_out.right),

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::familiarity::Familiarity;
 use super::{Labels, Model, ModelError, Saved, file, originals};
 use crate::call::{Call, InvalidCall, Turn};
+use crate::encoder::Encoder;
 use crate::features::Features;
 use crate::learners::folds::Folds;
 use crate::learners::fusion::Params;
@@ -30,6 +31,8 @@ pub struct Settings {
     pub sgmm: SgmmParams,
     /// More calls for the topic spaces and the background mixture. Their themes are not read.
     pub unlabelled: Vec<Call>,
+    /// A sentence encoder, which adds the view `meaning` to a fusion. It is stored in the model.
+    pub encoder: Option<Encoder>,
 }
 
 /// Why no model could be trained.
@@ -50,6 +53,8 @@ pub enum TrainError {
     NoWords,
     #[error("only topic spaces learn from unlabelled calls, and this method has none")]
     UnlabelledUnused,
+    #[error("an encoder joins a fusion: leave out the encoder, or the method")]
+    EncoderUnused,
     #[error(
         "these settings need about {:.1} GB of {what}, and the limit is {:.1} GB: \
          use fewer themes, or lower spaces, topics, keywords, gaussians or rank",
@@ -77,9 +82,13 @@ impl Model {
         {
             return Err(TrainError::UnlabelledUnused);
         }
+        let encoder = settings.encoder.as_ref();
+        if encoder.is_some() && settings.method != Method::Fusion {
+            return Err(TrainError::EncoderUnused);
+        }
         let Labels { themes, labels } = Labels::new(calls)?;
 
-        progress.begin("reading the views", 0);
+        progress.begin("gathering the words", 0);
         let calls: Vec<&Call> = calls.iter().chain(&settings.unlabelled).collect();
         for (number, call) in (1..).zip(&calls) {
             call.check().map_err(|cause| TrainError::InvalidCall { number, cause })?;
@@ -91,13 +100,25 @@ impl Model {
             .map(|call| calls[call])
             .collect();
         let views = Views::fit(&distinct, &settings.gazetteer);
-        let features: Vec<Features> =
-            calls.par_iter().map(|call| views.features(&views.read(call)).trimmed()).collect();
+        let read = |call: &Call, encoder: Option<&Encoder>| {
+            let dialogue = views.read(call);
+            let meaning = encoder.map_or(Vec::new(), |encoder| dialogue.meaning(encoder).passages);
+            Features { meaning, ..views.features(&dialogue) }.trimmed()
+        };
+        progress.begin(
+            if encoder.is_some() { "encoding the calls" } else { "reading the views" },
+            calls.len(),
+        );
+        let features = calls
+            .par_iter()
+            .enumerate()
+            .map(|(at, call)| read(call, encoder.filter(|_| at < labels.len())));
+        let features: Vec<Features> = features.inspect(|_| progress.step()).collect();
         if features.iter().all(|call| call.words.is_empty()) {
             return Err(TrainError::NoWords);
         }
         let names: Vec<Features> =
-            themes.iter().map(|theme| views.features(&views.read(&spoken(&theme.name)))).collect();
+            themes.par_iter().map(|theme| read(&spoken(&theme.name), encoder)).collect();
         let (labelled, unlabelled) = features.split_at(labels.len());
         let examples = Examples {
             calls: labelled.iter().collect(),
@@ -107,29 +128,35 @@ impl Model {
             spellings: &views.spellings(),
             themes: themes.len(),
             shape: views.shape(),
+            embedding_width: encoder.map_or(0, |encoder| encoder.pretrained().width()),
         };
         let Settings { method, seed, ref mumbo, ref sgmm, .. } = *settings;
         let params = Params { method, mumbo, sgmm, seed };
         afford(params.cost(&examples))?;
 
         // Only a fusion has members to weigh against each other on misheard speech.
+        progress.begin("holding out calls", 0);
         let mishearing = (method == Method::Fusion).then(|| views.mishearing());
         let folds = Folds::new(&examples.labels, &originals, params.trials(), seed, |call| {
             let (mishearing, mut dialogue) = (mishearing.as_ref()?, views.read(calls[call]));
             mishearing.apply(&mut dialogue, &mut stream(seed, call));
-            Some(views.features(&dialogue))
+            let meaning =
+                encoder.map_or(Vec::new(), |encoder| dialogue.heard_meaning(encoder).passages);
+            Some(Features { meaning, ..views.features(&dialogue) }.trimmed())
         });
         let (fusion, held_out) = params.fit(&examples, &folds, progress);
 
         let familiarity = Familiarity::fit(&features, views.shape().words);
-        let saved = Saved { themes, seed, views, fusion, held_out, familiarity };
-        Ok(Self::new("model", file::checksum(&saved)?, saved))
+        let pretrained = encoder.map(|encoder| encoder.pretrained().clone());
+        let saved =
+            Saved { themes, seed, views, fusion, held_out, familiarity, encoder: pretrained };
+        Ok(Self::new("model", file::checksum(&saved)?, saved, encoder.cloned()))
     }
 }
 
 /// A theme's name as a call, since a name such as `lost_card` is the purest example of its theme.
 fn spoken(name: &str) -> Call {
-    Call { turns: vec![Turn::new("customer", name)], ..Call::default() }
+    Call { turns: vec![Turn::new("customer", name.replace('_', " "))], ..Call::default() }
 }
 
 /// Refuses, before any long work, what would not fit in a model file or in this machine.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::dialogue::{Dialogue, Segment};
 use super::{Views, entities, timing, turn_taking};
 use crate::call::Span;
-use crate::features::{MEASURE_WIDTH, View};
+use crate::features::{Grounds, MEASURE_WIDTH, View};
 
 /// A common word in a long call is shown this many times.
 const MOST_SPANS: usize = 50;
@@ -45,17 +45,22 @@ impl Views {
 }
 
 impl Locator<'_> {
-    /// A feature's name and spans. Without a view, it is a word that either side may have said.
-    pub fn find(&self, view: Option<View>, id: u32) -> (String, Vec<Span>) {
-        match view {
-            Some(View::TurnTaking) => (turn_taking::name(id), Vec::new()),
-            Some(View::Timing) => {
+    /// A feature's name and spans.
+    pub fn find(&self, grounds: Grounds, id: u32) -> (String, Vec<Span>) {
+        match grounds {
+            Grounds::View(View::TurnTaking) => (turn_taking::name(id), Vec::new()),
+            Grounds::View(View::Timing) => {
                 let (measure, class) = (id as usize / MEASURE_WIDTH, id as usize % MEASURE_WIDTH);
                 (timing::name(measure, self.views.measures[measure].range(class)), Vec::new())
             }
-            Some(View::Entities) => self.entity(&self.views.entities[id as usize]),
-            _ => self
-                .term(id, |segment| view.is_none_or(|view| view as usize == segment.role as usize)),
+            Grounds::View(View::Entities) => self.entity(&self.views.entities[id as usize]),
+            Grounds::View(view) => self.term(id, |segment| view as usize == segment.role as usize),
+            Grounds::Words => self.term(id, |_| true),
+            Grounds::Turns => {
+                let (turn, said) = (id as usize, &self.dialogue.call.turns[id as usize]);
+                let to = said.text.chars().count();
+                (format!("turn {turn}"), vec![Span { turn, from: 0, to, start: said.begins() }])
+            }
         }
     }
 

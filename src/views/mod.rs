@@ -9,6 +9,7 @@ mod entities;
 mod fit;
 mod gazetteer;
 mod locate;
+mod meaning;
 mod mishear;
 mod quantiles;
 mod roles;

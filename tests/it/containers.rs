@@ -11,7 +11,7 @@ use calltheme::Options;
 use serde_json::Value;
 
 use crate::server::eventually;
-use crate::support::{MODELS, SAMPLES, Scratch};
+use crate::support::{MODELS, SAMPLES, Scratch, train};
 
 struct Compose {
     models: Scratch,
@@ -67,7 +67,8 @@ fn output(mut command: Command) -> String {
 fn no_request_fails_through_a_restart_a_swap_and_a_crash() {
     let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let compose = Compose { models: Scratch::new(), port };
-    let (old, new) = (&MODELS[1], &MODELS[2]);
+    // The new one holds an encoder, which the image must be able to run.
+    let (old, new) = (&MODELS[1], &train(&SAMPLES, crate::encoder::tiny_settings()));
     std::fs::set_permissions(
         compose.models.path(""),
         std::os::unix::fs::PermissionsExt::from_mode(0o755),

@@ -7,7 +7,7 @@ use calltheme::{Call, Method, Model, read_calls};
 
 use crate::support::{Scratch, Server, json_lines, stumps, succeed, train, with};
 
-fn path(corpus: &str, split: &str) -> String {
+pub fn path(corpus: &str, split: &str) -> String {
     let folder = std::env::var("CALLTHEME_CORPORA").expect("set CALLTHEME_CORPORA");
     format!("{folder}/{corpus}/{split}.jsonl.gz")
 }
@@ -16,7 +16,7 @@ fn calls(corpus: &str, split: &str) -> Vec<Call> {
     read_calls(File::open(path(corpus, split)).unwrap()).unwrap()
 }
 
-fn assert_error(model: &Model, corpus: &str, split: &str, most: f64) {
+pub fn assert_error(model: &Model, corpus: &str, split: &str, most: f64) {
     let error = 100.0 * (1.0 - model.evaluate(&calls(corpus, split)).unwrap().accuracy);
     assert!(error <= most, "{corpus} {split}: {error:.1}% is over {most}%");
 }

@@ -31,11 +31,14 @@ fn a_bad_file_gets_a_message_naming_the_cause() {
 /// Half of the files get a valid checksum again, so that the checks behind it are reached.
 fn mutate(files: usize) {
     let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
+    let methods = every_method().into_iter();
+    #[cfg(feature = "encoder-offline")]
+    let methods = methods.chain([crate::encoder::tiny_settings()]);
     let sound: Vec<Vec<u8>> =
-        every_method().map(|settings| train(&SAMPLES[..24], settings).to_bytes().unwrap()).into();
+        methods.map(|settings| train(&SAMPLES[..24], settings).to_bytes().unwrap()).collect();
     let (mut refused, options) = (0, Options { explain: true, ..Options::default() });
     for file in 0..files {
-        let mut bytes = sound[file % sound.len()].clone();
+        let mut bytes = sound[file / 2 % sound.len()].clone();
         for _ in 0..random.random_range(1..4) {
             // Shapes and counts are densest at the two ends.
             let at = [

@@ -10,6 +10,7 @@ const VIEWS = {
   timing: "Timing",
   entities: "Things named",
   topics: "Topics",
+  meaning: "Meaning",
 };
 
 /** @type {Record<string, [string, string]>} */

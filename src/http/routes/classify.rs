@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{Query, State};
+use axum::extract::State;
 use axum::response::Response;
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -14,8 +13,9 @@ use crate::call::Call;
 use crate::http::App;
 use crate::http::admission::Size;
 use crate::http::error::{Failures, Problem};
+use crate::http::extract::Query;
 use crate::http::reading::Reading;
-use crate::lines::{outcome, outcome_line};
+use crate::lines::{each, outcome, outcome_line};
 use crate::model::{Answer, Options};
 
 #[derive(Deserialize, IntoParams)]
@@ -61,15 +61,13 @@ impl Parameters {
 ))]
 pub async fn classify(
     State(app): State<Arc<App>>,
-    reading: Result<Query<Reading>, QueryRejection>,
-    query: Result<Query<Parameters>, QueryRejection>,
+    Query(reading): Query<Reading>,
+    Query(query): Query<Parameters>,
     body: Body,
 ) -> Result<Response, Problem> {
-    let (Query(reading), query) = (reading?, query?);
     let (served, options) = (app.models.get(reading.model.as_deref())?, query.options()?);
-    app.run(Size::Call, served, body, move |app, served, bytes| {
-        let call = reading.reader(app.admission.limit(Size::Call)).call(bytes)?;
-        let answer = served.model.classify(&call, &options)?;
+    app.run_on_call(served, reading, body, move |app, model, call| {
+        let answer = model.classify(call, &options)?;
         app.metrics.answer(&answer);
         app.admission.buffer().json(&answer)
     })
@@ -86,30 +84,23 @@ pub async fn classify(
 ))]
 pub async fn batch(
     State(app): State<Arc<App>>,
-    reading: Result<Query<Reading>, QueryRejection>,
-    query: Result<Query<Parameters>, QueryRejection>,
+    Query(reading): Query<Reading>,
+    Query(query): Query<Parameters>,
     body: Body,
 ) -> Result<Response, Problem> {
-    let (Query(reading), query) = (reading?, query?);
     let (served, options) = (app.models.get(reading.model.as_deref())?, query.options()?);
-    app.run(Size::Batch, served, body, move |app, served, bytes| {
+    app.run(Size::Batch, served, body, move |app, served, job| {
         let reader = reading.reader(app.admission.limit(Size::Batch));
         let lines = |record| {
-            let mut lines = Vec::with_capacity(1024);
-            let mut write = |call| {
-                let outcome = outcome(&served.model, call, &options)
-                    .inspect(|answer| app.metrics.answer(answer));
-                outcome_line(outcome, &mut lines);
-            };
-            let calls = reader.parse(record);
-            match &calls {
-                Ok(calls) => calls.iter().for_each(|call| write(Ok(call))),
-                Err(error) => write(Err(error)),
+            let (mut lines, calls) = (Vec::with_capacity(1024), reader.parse(record));
+            for call in each(&calls).take_while(|_| !job.is_abandoned()) {
+                let outcome = outcome(&served.model, call, &options);
+                outcome_line(outcome.inspect(|answer| app.metrics.answer(answer)), &mut lines);
             }
             lines
         };
         let (mut records, mut response, mut calls) =
-            (reader.records(bytes)?, app.admission.buffer(), 0);
+            (reader.records(job.bytes)?, app.admission.buffer(), 0);
         while let Some(chunk) = records.next_chunk().transpose()? {
             calls += chunk.len();
             app.check_batch(calls)?;

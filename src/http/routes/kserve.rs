@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::rejection::PathRejection;
-use axum::extract::{Path, State};
+use axum::extract::State;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::Response;
 use axum::routing::{get, post};
@@ -18,8 +17,9 @@ use utoipa_axum::routes;
 use super::operations;
 use crate::formats::Reader;
 use crate::http::App;
-use crate::http::admission::Size;
+use crate::http::admission::{Job, Size};
 use crate::http::error::Problem;
+use crate::http::extract::Path;
 use crate::http::loaded::Served;
 use crate::model::Options;
 
@@ -65,8 +65,7 @@ struct Named {
     version: Option<String>,
 }
 
-fn find(app: &App, path: Result<Path<Named>, PathRejection>) -> Result<Arc<Served>, Problem> {
-    let Path(Named { name, version }) = path?;
+fn find(app: &App, Named { name, version }: Named) -> Result<Arc<Served>, Problem> {
     let served = app.models.get(Some(&name))?;
     match served.model.version() {
         current if version.is_none_or(|version| version == current) => Ok(served),
@@ -82,14 +81,14 @@ fn shape(output: &str, calls: i64, served: &Served) -> Vec<i64> {
 
 async fn ready(
     State(app): State<Arc<App>>,
-    path: Result<Path<Named>, PathRejection>,
+    Path(path): Path<Named>,
 ) -> Result<Json<Value>, Problem> {
     Ok(Json(json!({ "name": find(&app, path)?.model.name(), "ready": true })))
 }
 
 async fn metadata(
     State(app): State<Arc<App>>,
-    path: Result<Path<Named>, PathRejection>,
+    Path(path): Path<Named>,
 ) -> Result<Json<Value>, Problem> {
     let served = find(&app, path)?;
     Ok(Json(json!({
@@ -170,7 +169,7 @@ impl InferenceRequest {
 ))]
 async fn infer(
     State(app): State<Arc<App>>,
-    path: Result<Path<Named>, PathRejection>,
+    Path(path): Path<Named>,
     headers: HeaderMap,
     body: Body,
 ) -> Result<Response, Problem> {
@@ -180,9 +179,9 @@ async fn infer(
             "binary tensors are not supported: send JSON, as with binary_data=False",
         ));
     }
-    app.run(Size::Call, served, body, move |app, served, bytes| {
+    app.run(Size::guess(&body), served, body, move |app, served, job| {
         let request: InferenceRequest =
-            serde_json::from_slice(bytes).map_err(Problem::bad_request)?;
+            serde_json::from_slice(job.bytes).map_err(Problem::bad_request)?;
         let transcripts = request.transcripts()?;
         app.check_batch(transcripts.len())?;
         if transcripts.len() * served.model.themes().len() > MOST_SCORES {
@@ -190,7 +189,7 @@ async fn infer(
                 "calls times themes is over the limit of {MOST_SCORES}: split the request"
             )));
         }
-        let outputs = outputs(app, served, &transcripts)?;
+        let outputs = outputs(app, served, &transcripts, job)?;
         let pick = |wanted: &Wanted| {
             let missing =
                 || Problem::bad_request("outputs: ask for theme, confidence, scores or answer");
@@ -212,7 +211,12 @@ async fn infer(
     .await
 }
 
-fn outputs(app: &App, served: &Served, transcripts: &[&str]) -> Result<[Tensor; 4], Problem> {
+fn outputs(
+    app: &App,
+    served: &Served,
+    transcripts: &[&str],
+    job: &Job,
+) -> Result<[Tensor; 4], Problem> {
     let mut outputs = OUTPUTS.map(|(name, datatype)| Tensor {
         name: name.into(),
         shape: shape(name, transcripts.len() as i64, served),
@@ -221,7 +225,7 @@ fn outputs(app: &App, served: &Served, transcripts: &[&str]) -> Result<[Tensor; 
     });
     let (reader, options) = (Reader::default(), Options { top: usize::MAX, ..Options::default() });
     let order: foldhash::HashMap<&str, usize> = served.model.themes().zip(0..).collect();
-    for (at, transcript) in transcripts.iter().enumerate() {
+    for (at, transcript) in transcripts.iter().take_while(|_| !job.is_abandoned()).enumerate() {
         let call = reader
             .call(transcript.as_bytes())
             .map_err(|error| Problem::bad_request(format!("inputs[0].data[{at}]: {error}")))?;

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use axum::Json;
-use axum::extract::rejection::PathRejection;
-use axum::extract::{Path, State};
+use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::http::App;
 use crate::http::error::{Failures, Problem};
+use crate::http::extract::Path;
 use crate::model::Summary;
 
 /// The models in service.
@@ -39,7 +39,7 @@ pub async fn list(State(app): State<Arc<App>>) -> Json<ModelList> {
 ))]
 pub async fn show(
     State(app): State<Arc<App>>,
-    name: Result<Path<String>, PathRejection>,
+    Path(name): Path<String>,
 ) -> Result<Json<Summary>, Problem> {
-    Ok(Json(app.models.get(Some(&name?))?.summary.clone()))
+    Ok(Json(app.models.get(Some(&name))?.summary.clone()))
 }

@@ -3,16 +3,15 @@
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{Query, State};
+use axum::extract::State;
 use axum::response::Response;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::call::Call;
 use crate::http::App;
-use crate::http::admission::Size;
 use crate::http::error::{Failures, Problem};
+use crate::http::extract::Query;
 use crate::http::loaded::Served;
 use crate::http::reading::Reading;
 use crate::model::Projections;
@@ -31,11 +30,10 @@ pub struct Parameters {
 ))]
 pub async fn projections(
     State(app): State<Arc<App>>,
-    reading: Result<Query<Reading>, QueryRejection>,
-    query: Result<Query<Parameters>, QueryRejection>,
+    Query(reading): Query<Reading>,
+    Query(query): Query<Parameters>,
     body: Body,
 ) -> Result<Response, Problem> {
-    let (Query(reading), query) = (reading?, query?);
     let has_spaces = |served: &Arc<Served>| served.summary.space.is_some();
     let mut served = app.models.get(reading.model.as_deref())?;
     // With no name, and a default that has no topic spaces, the only model that has them is meant.
@@ -51,11 +49,10 @@ pub async fn projections(
     {
         served = only.clone();
     }
-    app.run(Size::Call, served, body, move |app, served, bytes| {
-        let call = reading.reader(app.admission.limit(Size::Call)).call(bytes)?;
+    app.run_on_call(served, reading, body, move |app, model, call| {
         app.admission
             .buffer()
-            .json(&served.model.projections(&call, query.space).map_err(Problem::bad_request)?)
+            .json(&model.projections(call, query.space).map_err(Problem::bad_request)?)
     })
     .await
 }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{Query, State};
+use axum::extract::State;
 use axum::response::Response;
 
 use crate::call::Call;
 use crate::http::App;
 use crate::http::admission::Size;
 use crate::http::error::{Failures, Problem};
+use crate::http::extract::Query;
 use crate::http::reading::Reading;
 use crate::views::CallViews;
 
@@ -21,14 +21,12 @@ use crate::views::CallViews;
 ))]
 pub async fn views(
     State(app): State<Arc<App>>,
-    reading: Result<Query<Reading>, QueryRejection>,
+    Query(reading): Query<Reading>,
     body: Body,
 ) -> Result<Response, Problem> {
-    let Query(reading) = reading?;
     let served = app.models.get(reading.model.as_deref())?;
-    app.run(Size::Call, served, body, move |app, served, bytes| {
-        let call = reading.reader(app.admission.limit(Size::Call)).call(bytes)?;
-        app.admission.buffer().json(&served.model.views(&call)?)
+    app.run_on_call(served, reading, body, move |app, model, call| {
+        app.admission.buffer().json(&model.views(call)?)
     })
     .await
 }
@@ -42,13 +40,13 @@ pub async fn views(
 ))]
 pub async fn convert(
     State(app): State<Arc<App>>,
-    reading: Result<Query<Reading>, QueryRejection>,
+    Query(reading): Query<Reading>,
     body: Body,
 ) -> Result<Response, Problem> {
-    let (reader, shared) = (reading?.0.reader(app.admission.limit(Size::Call)), app.clone());
+    let (reader, shared) = (reading.reader(app.admission.limit(Size::Call)), app.clone());
     app.admission
-        .run(Size::Call, true, body, move |bytes| {
-            shared.admission.buffer().json(&reader.call(bytes)?)
+        .run(Size::Call, true, body, move |job| {
+            shared.admission.buffer().json(&reader.call(job.bytes)?)
         })
         .await
 }

@@ -1,16 +1,7 @@
 //! On which calls are the costly members worth consulting?
 
-use crate::learners::Method;
 use crate::learners::stacking::Targets;
 use crate::math::Matrix;
-
-/// Beyond its price, a member must save this much log-loss in all. Chance seldom does.
-pub const EARNED: f64 = 4.0;
-
-/// The log-loss, in nats, that consulting a member must save on a call to be worth the time.
-pub fn price(method: Method) -> f64 {
-    if method == Method::Sgmm { 0.05 } else { 0.02 }
-}
 
 /// How far the best score is above the next.
 pub fn margin(scores: &[f32]) -> f32 {

@@ -4,14 +4,17 @@
 //! calibration.
 
 mod cascade;
+mod held_out;
+mod team;
 mod train;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::train::{HeldOut, Params};
+pub use self::held_out::HeldOut;
+pub use self::train::Params;
 use super::tally::Clue;
 use super::{Learner, Method, Scores};
-use crate::features::{Features, Shape, View};
+use crate::features::{Features, Grounds, Shape, View};
 use crate::math::is_sound;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -39,16 +42,19 @@ pub struct Verdict {
 }
 
 impl Fusion {
-    pub fn score(&self, call: &Features) -> Verdict {
+    /// `deepen` adds the features that only the later members read. Only a close call needs them.
+    pub fn score(&self, call: &mut Features, deepen: impl FnOnce(&mut Features)) -> Verdict {
         let mut scores = self.members[0].learner.score(call);
         let is_close = self.members.len() > 1 && cascade::margin(&scores.totals()) < self.close;
         scores.parts.scale(if is_close { self.members[0].weight } else { self.alone });
         if self.members.len() > 1 {
-            scores.parts.grow(1 + self.view_count());
+            scores.parts.grow(1 + self.views_before(self.members.len()));
         }
-        for member in self.members[1..].iter().filter(|_| is_close) {
-            let more = member.learner.score(call);
-            scores.add(&more, member.weight, |view| self.view_of(member, view));
+        if is_close {
+            deepen(call);
+            for (at, member) in self.members.iter().enumerate().skip(1) {
+                scores.add(&member.learner.score(call), member.weight, |view| self.place(at, view));
+            }
         }
         Verdict { totals: scores.totals(), scores, is_close }
     }
@@ -56,10 +62,11 @@ impl Fusion {
     /// The features behind one theme's score in `verdict`. One feature may have several clues.
     pub fn clues(&self, call: &Features, verdict: &Verdict, theme: usize) -> Vec<Clue> {
         let mut clues = Vec::new();
-        for member in &self.members[..if verdict.is_close { self.members.len() } else { 1 }] {
+        let consulted = if verdict.is_close { self.members.len() } else { 1 };
+        for (at, member) in self.members[..consulted].iter().enumerate() {
             let weight = if verdict.is_close { member.weight } else { self.alone };
             let weighted = |clue: Clue| Clue {
-                view: self.view_of(member, clue.view),
+                view: self.place(at, clue.view),
                 score: weight * clue.score,
                 ..clue
             };
@@ -69,40 +76,39 @@ impl Fusion {
     }
 
     /// Where a member's view goes. Beside other members, all topic spaces are one view.
-    fn view_of(&self, member: &Member, view: usize) -> usize {
-        if self.members.len() > 1 && member.learner.sgmm().is_some() {
-            View::ALL.len()
-        } else {
-            view
-        }
+    fn place(&self, member: usize, view: usize) -> usize {
+        let has_own = member > 0 && self.members[member].learner.own_view().is_some();
+        if has_own { self.views_before(member) } else { view }
     }
 
-    fn view_count(&self) -> usize {
-        View::ALL.len() + usize::from(self.learners().any(|learner| learner.sgmm().is_some()))
+    fn views_before(&self, member: usize) -> usize {
+        View::ALL.len() + self.learners().take(member).filter_map(Learner::own_view).count()
     }
 
-    /// The name of each view in a verdict, and which of the five it is, if any.
-    pub fn views(&self) -> Vec<(String, Option<View>)> {
+    /// The name of each view in a verdict, and what its evidence is made of.
+    pub fn views(&self) -> Vec<(String, Grounds)> {
         if let Some(sgmm) = self.members[0].learner.sgmm() {
-            return sgmm.views().map(|name| (name, None)).collect();
+            return sgmm.views().map(|name| (name, Grounds::Words)).collect();
         }
-        let five = View::ALL.map(|view| (view.name().into(), Some(view)));
-        five.into_iter().chain([("topics".into(), None)]).take(self.view_count()).collect()
+        let five = View::ALL.map(|view| (view.name(), Grounds::View(view)));
+        let views = five.into_iter().chain(self.learners().filter_map(Learner::own_view));
+        views.map(|(name, grounds)| (name.into(), grounds)).collect()
     }
 
     pub fn learners(&self) -> impl Iterator<Item = &Learner> {
         self.members.iter().map(|member| &member.learner)
     }
 
-    /// Whether a fusion read from a file matches its views and themes.
-    pub fn fits(&self, shape: Shape, themes: usize) -> bool {
-        self.members
-            .first()
-            .is_some_and(|first| self.members.len() == 1 || first.learner.sgmm().is_none())
-            && self
-                .members
-                .iter()
-                .all(|member| is_sound(member.weight) && member.learner.fits(shape, themes))
+    /// Whether a fusion read from a file matches its views, encoder and themes.
+    pub fn fits(&self, shape: Shape, embedding_width: usize, themes: usize) -> bool {
+        let can_lead = |first: &Learner| {
+            first.own_view().is_none() || (first.sgmm().is_some() && self.members.len() == 1)
+        };
+        let fits = |member: &Member| {
+            is_sound(member.weight) && member.learner.fits(shape, embedding_width, themes)
+        };
+        self.learners().next().is_some_and(can_lead)
+            && self.members.iter().all(fits)
             && is_sound(self.alone)
     }
 }

@@ -1,19 +1,14 @@
 //! How are the members trained, weighed and calibrated on held-out calls?
 
-use serde::{Deserialize, Serialize};
-
-use super::{Fusion, Member, cascade};
+use super::{Fusion, HeldOut, Member, cascade, team};
 use crate::learners::folds::Folds;
+use crate::learners::meaning::Meaning;
 use crate::learners::mumbo::{MumboParams, WeakLearner};
 use crate::learners::sgmm::SgmmParams;
 use crate::learners::stacking::{Targets, mix};
 use crate::learners::{Cost, Examples, Learner, Method, linear};
-use crate::math::{Matrix, argmax, softmax};
+use crate::math::Matrix;
 use crate::progress::Progress;
-
-/// The share of right held-out answers that abstaining may lose.
-const LOST: f64 = 0.02;
-const HIGHEST_THRESHOLD: f32 = 0.5;
 
 pub struct Params<'a> {
     pub method: Method,
@@ -22,24 +17,13 @@ pub struct Params<'a> {
     pub seed: u64,
 }
 
-/// How the model did on calls that were held out from it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct HeldOut {
-    pub calls: u32,
-    pub right: u32,
-    /// How many were close enough to consult every member.
-    pub close: u32,
-    /// The confidence below which to abstain.
-    pub min_confidence: f32,
-}
-
 impl Params<'_> {
     pub fn cost(&self, examples: &Examples) -> Cost {
         let (words, topics) = (|| linear::cost(examples), || self.sgmm.cost(examples));
         match self.method {
             Method::Linear | Method::Mumbo => words(),
             Method::Sgmm => topics(),
-            Method::Fusion => words().then(topics()),
+            Method::Fusion => words().then(topics()).then(Meaning::cost(examples)),
         }
     }
 
@@ -65,7 +49,7 @@ impl Params<'_> {
         } else {
             let scores = self.try_out(self.method, examples, folds, progress);
             // A learner no better than chance still ranks the themes, if with no confidence.
-            let usual = usual_weight(&scores);
+            let usual = team::usual_weight(&scores);
             let weight = targets.fit(&[&scores], &[usual])[0].max(1e-3 * usual);
             (self.train(self.method, examples, progress), scores, weight)
         };
@@ -81,13 +65,18 @@ impl Params<'_> {
         if self.method == Method::Fusion {
             let others = [Method::Mumbo, Method::Sgmm]
                 .map(|method| (method, self.try_out(method, examples, folds, progress)));
-            let best = best_team(&targets, &first, &others);
+            let (meaning, tried) = (examples.embedding_width > 0)
+                .then(|| Meaning::fit(examples, folds, &first, self.seed, progress))
+                .unzip();
+            let encoder = tried.as_ref().map(|scores| (scores, team::encoder_price(examples)));
+            let best = team::best(&targets, &first, encoder, &others);
+            let chosen = best.methods.iter().map(|&method| self.train(method, examples, progress));
+            let later =
+                meaning.map(|meaning| Learner::Meaning(meaning.into())).into_iter().chain(chosen);
             fusion.members[0].weight = best.weights[0];
-            for (&method, &weight) in best.methods.iter().zip(&best.weights[1..]) {
-                fusion
-                    .members
-                    .push(Member { learner: self.train(method, examples, progress), weight });
-            }
+            fusion.members.extend(
+                later.zip(&best.weights[1..]).map(|(learner, &weight)| Member { learner, weight }),
+            );
             (fusion.close, fused) = (best.close, best.scores);
         }
 
@@ -129,78 +118,5 @@ impl Params<'_> {
             progress.step();
             move |call: &_| learner.score(call).totals()
         })
-    }
-}
-
-/// The weight that puts a learner's best score 5 above the mean, which is about right for most.
-fn usual_weight(scores: &Matrix) -> f32 {
-    let total: f32 = scores.iter().map(|scores| scores[argmax(scores)]).sum();
-    if total > 0.0 { (5.0 * scores.rows() as f32 / total).min(1e4) } else { 1.0 }
-}
-
-/// Members to consult after the first, and how that goes.
-struct Team {
-    methods: Vec<Method>,
-    /// The first member's weight, then theirs.
-    weights: Vec<f32>,
-    close: f32,
-    scores: Matrix,
-    merit: f64,
-}
-
-/// Tries each choice of further members. One that does not earn its cost is left out.
-fn best_team(targets: &Targets, first: &Matrix, others: &[(Method, Matrix); 2]) -> Team {
-    let teams = [&others[..1], &others[1..], &others[..]].map(|team| {
-        // Brought to one scale, so that the prior treats them alike.
-        let scales: Vec<f32> =
-            std::iter::once(1.0).chain(team.iter().map(|other| usual_weight(&other.1))).collect();
-        let scaled: Vec<Matrix> = team
-            .iter()
-            .zip(&scales[1..])
-            .map(|(other, &scale)| mix(&[&other.1], &[scale]))
-            .collect();
-        let members: Vec<&Matrix> = std::iter::once(first).chain(&scaled).collect();
-        let weights = targets.fit(&members, &[1.0, 0.0, 0.0][..members.len()]);
-        let scores = mix(&members, &weights);
-        let price = team.iter().map(|other| cascade::price(other.0)).sum();
-        let (close, saved) = cascade::threshold(targets, first, &scores, price);
-        Team {
-            methods: team.iter().map(|other| other.0).collect(),
-            weights: weights.iter().zip(scales).map(|(weight, scale)| weight * scale).collect(),
-            close,
-            scores,
-            merit: saved - cascade::EARNED * team.len() as f64,
-        }
-    });
-    let nobody = Team {
-        methods: Vec::new(),
-        weights: vec![1.0],
-        close: 0.0,
-        scores: first.clone(),
-        merit: 0.0,
-    };
-    teams.into_iter().fold(nobody, |best, team| if team.merit > best.merit { team } else { best })
-}
-
-impl HeldOut {
-    fn new(folds: &Folds, scores: &Matrix, is_close: &[bool]) -> Self {
-        let clean = folds.trials().enumerate().filter(|(_, trial)| trial.misheard.is_none());
-        let right = clean
-            .clone()
-            .filter(|(at, trial)| argmax(scores.row(*at)) == trial.label as usize)
-            .map(|(at, trial)| {
-                let mut probabilities = scores.row(at).to_vec();
-                softmax(&mut probabilities);
-                probabilities[trial.label as usize]
-            });
-        let mut confidences: Vec<f32> = right.collect();
-        confidences.sort_by(f32::total_cmp);
-        let lowest_kept = confidences.get((LOST * confidences.len() as f64) as usize);
-        Self {
-            calls: clean.clone().count() as u32,
-            right: confidences.len() as u32,
-            close: clean.filter(|(at, _)| is_close[*at]).count() as u32,
-            min_confidence: lowest_kept.map_or(0.0, |lowest| lowest.min(HIGHEST_THRESHOLD)),
-        }
     }
 }

@@ -8,12 +8,14 @@ mod design;
 mod hinge;
 mod means;
 mod model;
+mod rows;
 mod train;
 mod weighting;
 mod words;
 
 pub use design::{Design, WordSpace};
 pub use model::Linear;
+pub use rows::{design_rows, margins, names, try_folds};
 pub use train::{cost, fit};
 pub use weighting::Listening;
 pub use words::WordTable;

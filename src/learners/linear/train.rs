@@ -6,20 +6,18 @@
 
 use std::ops::RangeInclusive;
 
-use rayon::prelude::*;
-
 use super::design::{Design, WordSpace};
-use super::hinge::{self, Case};
 use super::means::{self, Sample};
 use super::model::{Linear, evenly};
+use super::rows::{cases, design_rows, margins, names, separate, try_folds};
 use super::weighting::Listening;
 use super::words::WordTable;
 use crate::features::{Features, MEASURE_WIDTH, View};
-use crate::learners::folds::{FOLDS, Fold, Folds, Trial};
+use crate::learners::folds::{FOLDS, Fold, Folds};
 use crate::learners::stacking::{Targets, mix};
 use crate::learners::table::Table;
 use crate::learners::{Cost, Examples};
-use crate::math::{Matrix, stream};
+use crate::math::Matrix;
 use crate::progress::Progress;
 
 const OTHER_VIEWS: [View; 3] = [View::TurnTaking, View::Timing, View::Entities];
@@ -44,9 +42,7 @@ pub fn fit(
 ) -> (Linear, Matrix) {
     progress.begin("training the linear model", folds.0.len() + 1);
     let space = WordSpace::new(examples);
-    let misheard = folds.trials().filter_map(|trial| trial.misheard.as_ref());
-    let calls: Vec<&Features> =
-        examples.calls.iter().copied().chain(examples.names).chain(misheard).collect();
+    let calls = design_rows(examples, folds);
     let trainer = Trainer {
         examples,
         seed,
@@ -54,18 +50,7 @@ pub fn fit(
         others: OTHER_VIEWS.map(|view| other_design(&calls, view, examples)),
     };
 
-    let tried: Vec<[Matrix; 5]> = trial_rows(examples, folds)
-        .par_iter()
-        .zip(&folds.0)
-        .map(|(rows, fold)| trainer.try_fold(fold, rows))
-        .inspect(|_| progress.step())
-        .collect();
-    let parts: [Matrix; 5] = std::array::from_fn(|part| {
-        Matrix::from_rows(
-            examples.themes,
-            &tried.iter().flat_map(|fold| fold[part].iter()).collect::<Vec<_>>(),
-        )
-    });
+    let parts = try_folds(examples, folds, progress, |fold, rows| trainer.try_fold(fold, rows));
     let weights = choose_mix(&Targets::new(folds), parts.each_ref());
 
     let everyone: Vec<usize> = (0..examples.calls.len()).collect();
@@ -98,14 +83,6 @@ pub fn cost(examples: &Examples) -> Cost {
     let at_once = rayon::current_num_threads().min(FOLDS) as f64;
     let duals = (examples.calls.len() * examples.themes) as f64;
     Cost { file: weights, memory: 4.0 * at_once * (weights + duals) + 32.0 * terms as f64 }
-}
-
-/// Each fold's trials as rows of the designs, where misheard calls come after the themes' names.
-fn trial_rows(examples: &Examples, folds: &Folds) -> Vec<Vec<usize>> {
-    let mut misheard = examples.calls.len() + examples.names.len()..;
-    let mut row =
-        |trial: &Trial| trial.misheard.as_ref().and_then(|_| misheard.next()).unwrap_or(trial.call);
-    folds.0.iter().map(|fold| fold.trials.iter().map(&mut row).collect()).collect()
 }
 
 /// Fits the mix, and again without the views that did not earn their place.
@@ -148,34 +125,13 @@ impl Trainer<'_> {
         [margins, self.words.scores(rows, &weights), a, b, c]
     }
 
-    /// Each theme's name is one more call of that theme.
     fn margins(&self, calls: &[usize]) -> Matrix {
-        let mut cases = self.cases(calls, WORDS_COST);
-        cases.extend(self.names().map(|(row, theme)| Case { row, theme, cost: WORDS_COST }));
-        self.separate(&self.words, &cases)
+        margins(&self.words, self.examples, calls, WORDS_COST, self.seed)
     }
 
     fn other(&self, other: usize, calls: &[usize]) -> Matrix {
-        self.separate(&self.others[other], &self.cases(calls, OTHERS_COST))
-    }
-
-    fn separate(&self, design: &Design, cases: &[Case]) -> Matrix {
-        let mut weights = Matrix::zeros(design.columns, self.examples.themes);
-        hinge::fit(design, cases, &mut weights, &mut stream(self.seed, 1));
-        weights
-    }
-
-    /// Every theme has the same total cost, however many calls it has.
-    fn cases(&self, calls: &[usize], cost: f32) -> Vec<Case> {
-        let themes = calls.iter().map(|&call| self.examples.labels[call] as usize);
-        let mut sizes = vec![0.0; self.examples.themes];
-        themes.clone().for_each(|theme| sizes[theme] += 1.0);
-        let even = calls.len() as f32 / self.examples.themes as f32;
-        calls
-            .iter()
-            .zip(themes)
-            .map(|(&row, theme)| Case { row, theme, cost: cost * even / sizes[theme] })
-            .collect()
+        let cases = cases(self.examples, calls, OTHERS_COST);
+        separate(&self.others[other], &cases, self.examples.themes, self.seed)
     }
 
     fn means(&self, calls: &[usize], means: &mut Matrix) {
@@ -185,14 +141,9 @@ impl Trainer<'_> {
             weight: 1.0,
         });
         let samples: Vec<Sample> = calls
-            .chain(self.names().map(|(row, theme)| Sample { row, theme, weight: NAME }))
+            .chain(names(self.examples).map(|(row, theme)| Sample { row, theme, weight: NAME }))
             .collect();
         means::fit(&self.words, &samples, self.words.columns - self.examples.shape.pairs, means);
-    }
-
-    /// The row and theme of each theme's name.
-    fn names(&self) -> impl Iterator<Item = (usize, usize)> {
-        (self.examples.calls.len()..).zip(0..self.examples.names.len())
     }
 }
 

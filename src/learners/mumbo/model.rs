@@ -193,6 +193,7 @@ mod tests {
             std::sync::LazyLock::new(Default::default);
         let labels = (0..80).map(|call| call % 3).collect();
         Examples {
+            embedding_width: 0,
             calls: calls.iter().collect(),
             labels,
             unlabelled: &[],
