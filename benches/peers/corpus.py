@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,11 @@ def read(path: Path) -> list[Call]:
 def text(call: Call, speaker: str | None = None) -> str:
     """All that one speaker said, or everyone."""
     return " ".join(t["text"] for t in call["turns"] if speaker in (None, t.get("speaker")))
+
+
+def tokens(call: Call) -> str:
+    """Its words in lower case, with spaces between."""
+    return " ".join(re.findall(r"[\w']+", text(call).lower()))
 
 
 def error(predicted: list[str], calls: list[Call]) -> float:

@@ -1,17 +1,18 @@
 """Measures scikit-learn: sublinear TF-IDF of words and of 2-5 character grams, and LinearSVC.
 
-Usage: python linear.py TRAIN TEST...
+Usage: python -m benches.peers.linear TRAIN TEST...
 """
 
 import sys
 import time
 from pathlib import Path
 
-import corpus
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score
 from sklearn.pipeline import Pipeline, make_pipeline, make_union
 from sklearn.svm import LinearSVC
+
+from . import corpus
 
 
 def fit(calls: list[corpus.Call]) -> Pipeline:

@@ -1,18 +1,19 @@
 """Times scikit-multimodallearn's MumboClassifier: 1,000 rounds of stumps on views 1 to 4.
 
-Usage: python mumbo.py CORPUS_FOLDER. It needs scikit-learn 1.2.2 and numpy 1.
+Usage: python -m benches.peers.mumbo CORPUS_FOLDER. It needs scikit-learn 1.2.2 and numpy 1.
 """
 
 import sys
 import time
 from pathlib import Path
 
-import corpus
 import numpy as np
-from corpus import Call
 from multimodal.boosting.mumbo import MumboClassifier
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
+
+from . import corpus
+from .corpus import Call
 
 
 def lengths(call: Call, speaker: str | None = None) -> list[float]:

@@ -85,6 +85,9 @@ impl Listen {
 impl Serve {
     pub fn run(self) -> Result<()> {
         self.start_logging()?;
+        // Huge pages double a small server's memory, and clearing one stalls a request.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::thread::disable_transparent_huge_pages(true);
         let address = self.listen.address()?;
         let keys: Vec<String> = self
             .api_key

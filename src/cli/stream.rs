@@ -23,7 +23,7 @@ pub fn each_call(
         each(&calls).for_each(|call| render(call, &mut lines));
         (lines, calls.err().map(|error| format!("{}: {error}", input.name())))
     };
-    let (mut out, mut failed) = (io::BufWriter::with_capacity(1 << 20, io::stdout().lock()), 0);
+    let (mut out, mut failed) = (io::BufWriter::with_capacity(64 << 10, io::stdout().lock()), 0);
     let mut write = |batch: Vec<(&Input, Record)>| -> Result<()> {
         for (lines, error) in
             batch.into_par_iter().map(|(input, record)| lines(input, record)).collect::<Vec<_>>()

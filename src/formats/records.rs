@@ -12,8 +12,8 @@ use crate::call::Call;
 const LARGEST_CALL: usize = 64 << 20;
 const LARGEST_TABLE: usize = 1 << 30;
 const BUFFER_BYTES: usize = 64 << 10;
-/// Enough work to share between cores, and little enough to stay in their caches.
-const CHUNK_BYTES: usize = 1 << 20;
+/// Enough work for a core at a time, and little enough to leave the model in its cache.
+const CHUNK_BYTES: usize = 128 << 10;
 
 /// One call's part of the input, for [`Reader::parse`].
 #[derive(Debug)]
@@ -140,10 +140,11 @@ impl<'a> Records<'a> {
     /// so a program at the other end of a pipe gets prompt answers.
     pub fn next_chunk(&mut self) -> Option<Result<Vec<Record>, ReadError>> {
         let (mut chunk, mut bytes) = (Vec::new(), 0);
+        let enough = CHUNK_BYTES * rayon::current_num_threads();
         let has_more = |records: &Self| {
             records.parsed.len() > 0 || !records.input.buffer().trim_ascii_start().is_empty()
         };
-        while chunk.is_empty() || (bytes < CHUNK_BYTES && has_more(self)) {
+        while chunk.is_empty() || (bytes < enough && has_more(self)) {
             match self.next() {
                 Some(Ok(record)) => {
                     bytes += record.size();

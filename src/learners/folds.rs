@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::Examples;
 use crate::features::Features;
-use crate::math::{Matrix, stream};
+use crate::math::stream;
 
 pub const FOLDS: usize = 5;
 
@@ -67,18 +67,6 @@ impl Folds {
 
     pub fn trials(&self) -> impl Iterator<Item = &Trial> + Clone {
         self.0.iter().flat_map(|fold| &fold.trials)
-    }
-
-    /// The scores of every trial, from models that `fit` makes without it.
-    pub fn scores<Scorer>(&self, examples: &Examples, fit: impl Fn(&Examples) -> Scorer) -> Matrix
-    where
-        Scorer: Fn(&Features) -> Vec<f32> + Sync,
-    {
-        let rows = self.0.iter().flat_map(|fold| {
-            let score = fit(&examples.subset(&fold.training));
-            fold.trials.par_iter().map(|trial| score(trial.features(examples))).collect::<Vec<_>>()
-        });
-        Matrix::from_rows(examples.themes, &rows.collect::<Vec<_>>())
     }
 }
 

@@ -21,7 +21,7 @@ const PLANES: usize = 1024;
 const DISTANCE: (f32, f32) = (0.8, 0.6);
 /// The cost C of the margin classifier.
 const COST: f32 = 0.3;
-/// The usual weights of the first member, the margins and the means.
+/// The usual weights of the scores so far, the margins and the means.
 pub const USUAL_MIX: [f32; 3] = [0.6, 3.0, 4.0];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,11 +47,11 @@ struct Point {
 }
 
 impl Meaning {
-    /// The learner, and its scores for the trials of `folds`. It is mixed to complement `first`.
+    /// The learner, and its scores for the trials of `folds`. It is mixed to complement `so_far`.
     pub fn fit(
         examples: &Examples,
         folds: &Folds,
-        first: &Matrix,
+        so_far: &Matrix,
         seed: u64,
         progress: &dyn Progress,
     ) -> (Self, Matrix) {
@@ -69,7 +69,7 @@ impl Meaning {
         let tried = linear::try_folds(examples, folds, progress, |fold, rows| {
             train(&fold.training).map(|weights| design.scores(rows, &weights))
         });
-        let mixed = Targets::new(folds).fit(&[first, &tried[0], &tried[1]], &USUAL_MIX);
+        let mixed = Targets::new(folds).fit(&[so_far, &tried[0], &tried[1]], &USUAL_MIX);
         let weights = mix(&train(&Vec::from_iter(0..examples.calls.len())).each_ref(), &mixed[1..]);
         (Self { space, weights }, mix(&tried.each_ref(), &mixed[1..]))
     }

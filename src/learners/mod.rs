@@ -71,10 +71,10 @@ impl Learner {
     }
 
     /// Centred, so that a positive score argues for a theme.
-    fn score(&self, call: &Features) -> Scores {
+    fn score(&self, call: &Features, themes: usize) -> Scores {
         let mut scores = match self {
             Self::Linear(linear) => {
-                let mut scores = Scores::new(View::ALL.len(), linear.themes());
+                let mut scores = Scores::new(View::ALL.len(), themes);
                 vectorised(
                     #[inline(always)]
                     || linear.tally(call, &mut scores),
@@ -107,7 +107,7 @@ impl Learner {
     pub fn terms(&self, shape: Shape, visit: &mut dyn FnMut(u32, &[f32])) {
         match self {
             Self::Linear(linear) => (0..shape.words as u32)
-                .for_each(|id| linear.row(id).into_iter().for_each(|row| visit(id, &row))),
+                .for_each(|id| linear.rows(id).for_each(|row| visit(id, &row))),
             Self::Mumbo(mumbo) => {
                 (0..shape.of(View::CustomerWords) as u32)
                     .for_each(|id| mumbo.rows(id).for_each(|row| visit(id, &row)));
@@ -117,10 +117,19 @@ impl Learner {
         }
     }
 
+    /// Whether it uses one of the three views that are not words.
+    pub fn reads(&self, view: View) -> bool {
+        match self {
+            Self::Linear(linear) => linear.reads(view),
+            Self::Mumbo(mumbo) => mumbo.chosen[view as usize] > 0,
+            Self::Sgmm(_) | Self::Meaning(_) => false,
+        }
+    }
+
     /// Whether a call without times lacks something that this learner counts on.
     pub fn leans_on_times(&self) -> bool {
         match self {
-            Self::Linear(linear) => linear.leans_on_times(),
+            Self::Linear(linear) => linear.reads(View::TurnTaking) || linear.reads(View::Timing),
             Self::Mumbo(mumbo) => mumbo.leans_on_times(),
             Self::Sgmm(_) | Self::Meaning(_) => false,
         }

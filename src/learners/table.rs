@@ -2,33 +2,30 @@
 
 use std::collections::BTreeMap;
 
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::math::{Matrix, Weight, is_sound, largest, sum, vectorised};
 
-const NO_ROW: u32 = u32::MAX;
-
-/// A row of theme scores for each feature that has any.
+/// A row of theme scores for each feature.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound = "T: Weight")]
 pub struct Table<T> {
-    /// Each feature's row, and the factor that restores that row's size.
-    slots: Vec<(u32, f32)>,
+    /// Each feature's row, where most have none; empty where every feature has its own.
+    places: Vec<Option<u32>>,
     rows: Matrix<T>,
+    /// The factor that restores each row's size.
+    scales: Vec<f32>,
+    means: Vec<f32>,
 }
 
 impl Table<f32> {
     pub fn exact(features: usize, themes: usize, scores: &BTreeMap<u32, Vec<f32>>) -> Self {
-        let mut table = Self {
-            slots: vec![(NO_ROW, 0.0); features],
-            rows: Matrix::zeros(scores.len(), themes),
-        };
-        for (row, (&feature, scores)) in scores.iter().enumerate() {
-            table.slots[feature as usize] = (row as u32, 1.0);
-            table.rows.row_mut(row).copy_from_slice(scores);
-        }
-        table
+        let mut places = vec![None; features];
+        (0..).zip(scores.keys()).for_each(|(row, &feature)| places[feature as usize] = Some(row));
+        let rows = Matrix::from_rows(themes, &Vec::from_iter(scores.values()));
+        Self::new(places, rows, vec![1.0; scores.len()])
     }
 }
 
@@ -62,54 +59,70 @@ impl Table<i8> {
                     row.iter_mut()
                         .zip(scratch.padded(0))
                         .for_each(|(byte, &weight)| *byte = round(weight));
-                    (feature as u32, scale)
+                    scale
                 },
             )
         };
-        let slots = rows
+        let scales = rows
             .par_padded_mut()
             .enumerate()
             .map_init(|| Matrix::zeros(1, themes), quantise)
             .collect();
-        Self { slots, rows }
+        Self::new(Vec::new(), rows, scales)
     }
 }
 
 impl<T: Weight> Table<T> {
+    fn new(places: Vec<Option<u32>>, rows: Matrix<T>, scales: Vec<f32>) -> Self {
+        let (count, themes) = rows.shape();
+        let mean = |row| sum(rows.padded(row)) / themes as f32;
+        let means = vectorised(
+            #[inline(always)]
+            || (0..count).map(mean).collect(),
+        );
+        Self { places, rows, scales, means }
+    }
+
+    #[inline(always)]
+    fn place(&self, feature: u32) -> Option<u32> {
+        if self.places.is_empty() { Some(feature) } else { self.places[feature as usize] }
+    }
+
+    /// Starts a feature's row on its way to the cache, so that [`Self::add`] need not wait for it.
+    #[inline(always)]
+    pub fn prefetch(&self, feature: u32) {
+        if let Some(row) = self.place(feature) {
+            self.rows.prefetch(row);
+            prefetch_index(&self.scales, row as usize);
+        }
+    }
+
     /// Adds each `(feature, weight)` to the padded row `sum`.
     #[inline(always)]
     pub fn add(&self, features: impl Iterator<Item = (u32, f32)> + Clone, sum: &mut [f32]) {
-        let rows = features.map(|(feature, weight)| (self.slots[feature as usize], weight));
-        let rows = rows
-            .filter(|&((row, _), _)| row != NO_ROW)
-            .map(|((row, scale), weight)| (row, scale * weight));
-        self.rows.add_rows(rows, sum);
+        let rows = features.filter_map(|(feature, weight)| Some((self.place(feature)?, weight)));
+        self.rows
+            .add_rows(rows.map(|(row, weight)| (row, self.scales[row as usize] * weight)), sum);
     }
 
     /// A feature's score for one theme, less its mean over all themes.
     #[inline(always)]
     pub fn margin(&self, feature: u32, theme: usize) -> Option<f32> {
-        let (row, scale) = Some(self.slots[feature as usize]).filter(|slot| slot.0 != NO_ROW)?;
-        let (row, themes) = (self.rows.padded(row as usize), self.rows.shape().1);
-        Some(scale * (row[theme].into() - sum(row) / themes as f32))
+        let row = self.place(feature)? as usize;
+        Some(self.scales[row] * (self.rows.row(row)[theme].into() - self.means[row]))
     }
 
     /// A feature's scores, if it has any.
     pub fn row(&self, feature: u32) -> Option<Vec<f32>> {
-        let (row, scale) = Some(self.slots[feature as usize]).filter(|slot| slot.0 != NO_ROW)?;
-        Some(self.rows.row(row as usize).iter().map(|&weight| scale * weight.into()).collect())
-    }
-
-    pub fn themes(&self) -> usize {
-        self.rows.shape().1
+        let row = self.place(feature)? as usize;
+        Some(self.rows.row(row).iter().map(|&weight| self.scales[row] * weight.into()).collect())
     }
 
     pub fn fits(&self, features: usize, themes: usize) -> bool {
         let (rows, columns) = self.rows.shape();
-        (self.slots.len(), columns) == (features, themes)
-            && self
-                .slots
-                .iter()
-                .all(|&(row, scale)| is_sound(scale) && (row == NO_ROW || (row as usize) < rows))
+        let placed = if self.places.is_empty() { rows } else { self.places.len() };
+        [placed, columns, self.scales.len(), self.means.len()] == [features, themes, rows, rows]
+            && self.places.iter().flatten().all(|&row| (row as usize) < rows)
+            && self.scales.iter().chain(&self.means).all(|&value| is_sound(value))
     }
 }

@@ -7,6 +7,7 @@ use std::array;
 
 use multiversion::multiversion;
 use ndarray::{ArrayView2, ShapeBuilder};
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -99,6 +100,14 @@ impl<T: Weight> Matrix<T> {
     pub fn view(&self) -> ArrayView2<'_, T> {
         let shape = self.shape().strides((self.stride, 1));
         ArrayView2::from_shape(shape, &self.values).expect("the rows fit their storage")
+    }
+
+    /// Starts a row on its way to the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, row: u32) {
+        let first = row as usize * self.stride;
+        prefetch_index(&self.values, first);
+        prefetch_index(&self.values, first + self.stride - 1);
     }
 
     /// Adds each `(row, weight)` to the padded row `sum`. Call it inside [`vectorised`].

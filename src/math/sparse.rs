@@ -12,11 +12,18 @@ pub struct Ragged<T> {
 
 impl<T> Default for Ragged<T> {
     fn default() -> Self {
-        Self { starts: vec![0], items: Vec::new() }
+        Self::with_capacity(0, 0)
     }
 }
 
 impl<T> Ragged<T> {
+    /// No rows, and room for some.
+    pub fn with_capacity(rows: usize, items: usize) -> Self {
+        let mut starts = Vec::with_capacity(rows + 1);
+        starts.push(0);
+        Self { starts, items: Vec::with_capacity(items) }
+    }
+
     /// How many rows there are.
     pub fn rows(&self) -> usize {
         self.starts.len() - 1
@@ -40,7 +47,12 @@ impl<T> Ragged<T> {
 
     /// Adds a row.
     pub fn push(&mut self, row: impl IntoIterator<Item = T>) {
-        self.items.extend(row);
+        self.push_with(|items| items.extend(row));
+    }
+
+    /// Adds a row of what `fill` appends.
+    pub fn push_with(&mut self, fill: impl FnOnce(&mut Vec<T>)) {
+        fill(&mut self.items);
         self.starts.push(self.items.len());
     }
 }

@@ -78,10 +78,11 @@ pub fn originals(calls: &[&Call]) -> Vec<usize> {
 }
 
 fn fingerprint(call: &Call) -> u64 {
-    let (mut hasher, mut buffer, mut words) = (DefaultHasher::new(), String::new(), String::new());
+    let (mut hasher, mut scratch, mut words) =
+        (DefaultHasher::new(), text::Scratch::default(), String::new());
     for turn in Turn::chronological(&call.turns).map(|turn| &call.turns[turn]) {
         words.clear();
-        text::tokenize(&turn.text, &mut buffer, |token| words.extend([token.word, " "]));
+        text::tokenize(&turn.text, &mut scratch, |token| words.extend([token.word, " "]));
         (&words, [turn.begins(), turn.ends().or(turn.duration)].map(|time| time.map(f64::to_bits)))
             .hash(&mut hasher);
         turn.entities.iter().for_each(|entity| (&entity.kind, &entity.text).hash(&mut hasher));

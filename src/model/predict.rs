@@ -71,9 +71,10 @@ impl Model {
             return Ok(answer);
         }
 
-        let mut features = self.saved.views.features(&dialogue);
-        let Saved { fusion, held_out, familiarity, .. } = &self.saved;
-        let verdict = fusion.score(&mut features, |features| {
+        let Saved { views, fusion, held_out, familiarity, .. } = &self.saved;
+        let mut features =
+            views.features(&dialogue, |view| fusion.learners().any(|learner| learner.reads(view)));
+        let verdict = fusion.score(&mut features, self.saved.themes.len(), |features| {
             if let Some(encoder) = &self.encoder {
                 let meaning = dialogue.meaning(encoder);
                 features.meaning = meaning.passages;

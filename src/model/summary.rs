@@ -33,7 +33,7 @@ pub struct Summary {
     pub cross_validated_accuracy: Option<f64>,
     /// The confidence below which it abstains.
     pub min_confidence: f32,
-    /// Its learners. The first answers alone unless the call is close.
+    /// Its learners, in order. Each after the first is consulted only while the call is close.
     pub members: Vec<MemberSummary>,
     /// The views that contribute to its answers.
     pub views: Vec<String>,
@@ -107,10 +107,10 @@ impl Model {
         let share =
             |calls: u32| (held_out.calls > 0).then(|| f64::from(calls) / f64::from(held_out.calls));
         let kinds = Vec::from_iter(fusion.learners().map(Learner::kind));
-        let members = fusion.members.iter().enumerate().map(|(at, member)| MemberSummary {
+        let members = fusion.members.iter().map(|member| MemberSummary {
             method: member.learner.kind(),
-            weight: member.weight,
-            consulted: share(held_out.close).filter(|_| at > 0).unwrap_or(1.0),
+            weight: member.step.weight,
+            consulted: share(member.consulted).unwrap_or(1.0),
         });
         let left_out = [LearnerKind::Mumbo, LearnerKind::Sgmm]
             .into_iter()

@@ -61,7 +61,7 @@ impl Model {
         call.check()?;
         let (sgmm, views) = (self.sgmm()?, &self.saved.views);
         let only = topics.map(|topics| find_space(sgmm, topics)).transpose()?;
-        let mixtures = sgmm.infer(&views.features(&views.read(call)));
+        let mixtures = sgmm.infer(&views.features(&views.read(call), |_| false));
         let wanted =
             mixtures.iter().enumerate().filter(|&(space, _)| only.is_none_or(|only| only == space));
         let spaces = wanted.map(|(space, mixture)| {

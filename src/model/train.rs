@@ -103,7 +103,7 @@ impl Model {
         let read = |call: &Call, encoder: Option<&Encoder>| {
             let dialogue = views.read(call);
             let meaning = encoder.map_or(Vec::new(), |encoder| dialogue.meaning(encoder).passages);
-            Features { meaning, ..views.features(&dialogue) }.trimmed()
+            Features { meaning, ..views.features(&dialogue, |_| true) }.trimmed()
         };
         progress.begin(
             if encoder.is_some() { "encoding the calls" } else { "reading the views" },
@@ -142,7 +142,7 @@ impl Model {
             mishearing.apply(&mut dialogue, &mut stream(seed, call));
             let meaning =
                 encoder.map_or(Vec::new(), |encoder| dialogue.heard_meaning(encoder).passages);
-            Some(Features { meaning, ..views.features(&dialogue) }.trimmed())
+            Some(Features { meaning, ..views.features(&dialogue, |_| true) }.trimmed())
         });
         let (fusion, held_out) = params.fit(&examples, &folds, progress);
 

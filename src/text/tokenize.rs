@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::fold::{Class, class, fold_into};
-use super::packed::Packed;
+use super::packed::{Packed, WIDTH};
+use super::plain::{BLOCK, Run};
 use super::private;
 
 /// What a token is. Only words carry text.
@@ -28,28 +29,52 @@ pub struct Token<'a> {
     pub bytes: Range<usize>,
 }
 
-/// Hands each token of `text` to `emit`. `buffer` is scratch space for folding.
+/// Room for one text's working copies, to be used again for the next.
+#[derive(Default)]
+pub struct Scratch {
+    /// In ASCII lower case, and padded so that a block or word can be read whole at any point.
+    lower: String,
+    folded: String,
+}
+
+const PADDING: &str = match str::from_utf8(&[b' '; BLOCK + WIDTH]) {
+    Ok(spaces) => spaces,
+    Err(_) => unreachable!(),
+};
+
+/// Hands each token of `text` to `emit`.
 #[inline(always)]
-pub fn tokenize(text: &str, buffer: &mut String, mut emit: impl FnMut(Token)) {
+pub fn tokenize(text: &str, Scratch { lower, folded }: &mut Scratch, mut emit: impl FnMut(Token)) {
+    lower.clear();
+    lower.reserve(text.len().max(512) + PADDING.len());
+    lower.extend([text, PADDING]);
+    lower[..text.len()].make_ascii_lowercase();
     let mut at = 0;
     loop {
         let email = private::next_email(text, at);
-        let stretch = &text[..email.as_ref().map_or(text.len(), |email| email.start)];
-        while at < stretch.len() {
-            let start = at;
-            let (piece, end) = cut(stretch, start);
-            at = end;
-            let (kind, word, packed) = match piece {
-                Piece::Gap => continue,
-                Piece::Plain(packed) => (Kind::Word, &text[start..end], Some(packed)),
-                Piece::Unfolded => {
-                    let (kind, word) = fold(&text[start..end], buffer);
-                    (kind, word, Packed::word(word))
+        let end = email.as_ref().map_or(text.len(), |email| email.start);
+        while at < end {
+            let block =
+                lower.as_bytes()[at..].first_chunk::<{ BLOCK + WIDTH }>().expect("it is padded");
+            if block[0].is_ascii() {
+                let mut run = Run::opening(block.first_chunk().expect("it is longer"), end - at);
+                while let Some(word) = run.next_word() {
+                    let packed = block[word.start..]
+                        .first_chunk()
+                        .and_then(|&bytes| Packed::first(bytes, word.len()));
+                    let bytes = at + word.start..at + word.end;
+                    emit(Token { kind: Kind::Word, word: &lower[bytes.clone()], packed, bytes });
                 }
-                Piece::Other(kind) => (kind, "", None),
-            };
-            emit(Token { kind, word, packed, bytes: start..end });
-            at += usize::from(stretch.as_bytes().get(at) == Some(&b' '));
+                at += run.length;
+                if !run.is_stuck || at == end {
+                    continue;
+                }
+            }
+            let (token, length) = by_rule(&text[at..end], folded);
+            if let Some((kind, word)) = token {
+                emit(Token { kind, word, packed: Packed::word(word), bytes: at..at + length });
+            }
+            at += length;
         }
         let Some(bytes) = email else { return };
         at = bytes.end;
@@ -60,61 +85,36 @@ pub fn tokenize(text: &str, buffer: &mut String, mut emit: impl FnMut(Token)) {
 /// The words of `text` joined by spaces, or `None` if it holds anything private or no word.
 pub fn folded_phrase(text: &str) -> Option<String> {
     let (mut phrase, mut public) = (String::new(), true);
-    tokenize(text, &mut String::new(), |token| {
+    tokenize(text, &mut Scratch::default(), |token| {
         public &= token.kind == Kind::Word;
         phrase.extend([if phrase.is_empty() { "" } else { " " }, token.word]);
     });
     (public && !phrase.is_empty()).then_some(phrase)
 }
 
-enum Piece {
-    Gap,
-    /// A word that is already in folded form.
-    Plain(Packed),
-    Unfolded,
-    Other(Kind),
-}
-
-/// The piece that begins at `start`, and its end.
-#[inline(always)]
-fn cut(text: &str, start: usize) -> (Piece, usize) {
-    let (rest, packed) = (&text.as_bytes()[start..], Packed::at(text.as_bytes(), start));
-    let lowercase = packed.lowercase();
-    let ends_here =
-        matches!(rest.get(lowercase), None | Some(b' ' | b',' | b'.' | b'-' | b'?' | b'!'));
-    match packed.first(lowercase) {
-        Some(_) if ends_here && lowercase == 0 => (Piece::Gap, start + 1),
-        Some(word) if ends_here && rest[0] != b'x' => (Piece::Plain(word), start + lowercase),
-        _ => {
-            let (piece, length) = cut_mixed(&text[start..]);
-            (piece, start + length)
-        }
-    }
-}
-
-/// The piece that opens `text`, and its length, when it is more than lower-case ASCII.
-fn cut_mixed(text: &str) -> (Piece, usize) {
+/// The token that opens `text`, unless a gap does, and its length.
+fn by_rule<'a>(text: &str, folded: &'a mut String) -> (Option<(Kind, &'a str)>, usize) {
     let first = text.chars().next().unwrap_or(' ');
-    let after_first = &text[first.len_utf8()..];
     if let Some(length) = private::mask(text.as_bytes()) {
-        return (Piece::Other(Kind::Mask), length);
+        return (Some((Kind::Mask, "")), length);
     }
     if text.starts_with("##") || text.starts_with("***") {
-        return (Piece::Other(Kind::Mask), text.len() - text.trim_start_matches(first).len());
+        return (Some((Kind::Mask, "")), text.len() - text.trim_start_matches(first).len());
     }
     if let Some(length) = first.is_ascii_digit().then(|| private::grouped_digits(text)).flatten() {
-        return (Piece::Other(Kind::Digits), length);
+        return (Some((Kind::Digits, "")), length);
     }
-    match class(first) {
-        Class::Spaced => (Piece::Unfolded, word_length(text)),
+    let length = match class(first) {
+        Class::Spaced => word_length(text),
         // Without spaces each letter is a token, and the views' pairs do the work of words.
         Class::Unspaced => {
-            let rest = after_first.trim_start_matches(|c| class(c) == Class::Mark);
-            (Piece::Unfolded, text.len() - rest.len())
+            let rest = text[first.len_utf8()..].trim_start_matches(|c| class(c) == Class::Mark);
+            text.len() - rest.len()
         }
-        Class::Currency => (Piece::Unfolded, first.len_utf8()),
-        Class::Mark | Class::Apostrophe | Class::Separator => (Piece::Gap, first.len_utf8()),
-    }
+        Class::Currency => first.len_utf8(),
+        Class::Mark | Class::Apostrophe | Class::Separator => return (None, first.len_utf8()),
+    };
+    (Some(fold(&text[..length], folded)), length)
 }
 
 fn word_length(text: &str) -> usize {
@@ -171,7 +171,7 @@ mod tests {
 
     fn tokens(text: &str) -> Vec<(String, Range<usize>)> {
         let mut tokens = Vec::new();
-        tokenize(text, &mut String::new(), |token| match token.kind {
+        tokenize(text, &mut Scratch::default(), |token| match token.kind {
             Kind::Word => tokens.push((token.word.to_owned(), token.bytes)),
             kind => tokens.push((format!("<{kind:?}>"), token.bytes)),
         });
@@ -201,6 +201,19 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::testing::seeded(1024))]
+
+        #[test]
+        fn plain_runs_give_what_the_rules_would(text in "([a-z]{1,4}|[ ,.?!'-]|[ILXQ'xu]|qu|xx|é|7|\\[|[a-z]{14}){0,90}") {
+            let (mut expected, mut at, mut folded) = (Vec::new(), 0, String::new());
+            while at < text.len() {
+                let (token, length) = by_rule(&text[at..], &mut folded);
+                expected.extend(token.map(|(kind, word)| (kind, word.to_owned(), Packed::word(word), at..at + length)));
+                at += length;
+            }
+            let mut found = Vec::new();
+            tokenize(&text, &mut Scratch::default(), |token| found.push((token.kind, token.word.to_owned(), token.packed, token.bytes)));
+            prop_assert_eq!(found, expected);
+        }
 
         #[test]
         fn offsets_rise_and_cut_out_their_word(text in "([a-zA-Z0-9 '’.@:#éÉœ😀字\\[\\]\u{301}]|\\PC){0,60}") {

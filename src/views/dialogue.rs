@@ -6,7 +6,7 @@ use super::roles::RoleSource;
 use super::rules::Cue;
 use super::vocabulary::{Traits, Vocabulary};
 use crate::call::{Call, Role, Turn};
-use crate::text::{self, Kind, Lexicon};
+use crate::text::{self, Kind, Lexicon, Scratch};
 
 /// A call cut into tokens, with its turns in order of time.
 pub struct Dialogue<'a> {
@@ -46,12 +46,12 @@ impl<'a> Dialogue<'a> {
         let bytes: usize = call.turns.iter().map(|turn| turn.text.len()).sum();
         let mut tokens = Vec::with_capacity(bytes / 4 + 1);
         let mut segments = Vec::with_capacity(call.turns.len());
-        let (mut unknown, mut buffer, mut words) = (Lexicon::default(), String::new(), 0);
+        let (mut unknown, mut scratch, mut words) = (Lexicon::default(), Scratch::default(), 0);
         for turn in Turn::chronological(&call.turns) {
             let (first, mut letters) = (tokens.len(), 0);
             text::tokenize(
                 &call.turns[turn].text,
-                &mut buffer,
+                &mut scratch,
                 #[inline(always)]
                 |token| {
                     let (word, cue) = match token.kind {

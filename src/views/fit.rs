@@ -23,9 +23,9 @@ const MOST_PAIRS: usize = 1 << 17;
 impl Views {
     pub fn fit(calls: &[&Call], gazetteer: &Gazetteer) -> Self {
         let words: Lexicon = shared(calls, |call, seen| {
-            let mut buffer = String::new();
+            let mut scratch = text::Scratch::default();
             for turn in &call.turns {
-                text::tokenize(&turn.text, &mut buffer, |token| {
+                text::tokenize(&turn.text, &mut scratch, |token| {
                     if token.kind == Kind::Word {
                         seen(CompactString::new(token.word));
                     }
@@ -37,7 +37,7 @@ impl Views {
 
         views.fit_habits(calls);
 
-        let known = views.vocabulary.len() as u32;
+        let known = (views.vocabulary.len() as u32).min(words::PAIRED);
         let mut pairs: Vec<_> = shared(calls, |call, seen| {
             let dialogue = views.read(call);
             let pairs = dialogue

@@ -32,7 +32,7 @@ pub use self::roles::RoleSource;
 use self::vocabulary::Vocabulary;
 use self::words::Pairs;
 use crate::call::Call;
-use crate::features::{Features, MEASURE_WIDTH, MEASURES, Shape};
+use crate::features::{Features, MEASURE_WIDTH, MEASURES, Shape, View};
 use crate::math::Ragged;
 use crate::text::Lexicon;
 
@@ -55,14 +55,19 @@ impl Views {
         dialogue
     }
 
-    pub fn features(&self, dialogue: &Dialogue) -> Features {
-        let exchanges = turn_taking::exchanges(dialogue);
+    /// The words, and those other views that are `wanted`.
+    pub fn features(&self, dialogue: &Dialogue, wanted: impl Fn(View) -> bool) -> Features {
         let mut features = words::features(dialogue, &self.pairs);
-        if let Some(timing) = timing::measure(dialogue, &exchanges) {
-            features.turn_taking = turn_taking::features(&exchanges, &self.turn_lengths);
-            features.timing = timing::features(timing, &self.measures);
+        if wanted(View::TurnTaking) || wanted(View::Timing) {
+            let exchanges = turn_taking::exchanges(dialogue);
+            if let Some(timing) = timing::measure(dialogue, &exchanges) {
+                features.turn_taking = turn_taking::features(&exchanges, &self.turn_lengths);
+                features.timing = timing::features(timing, &self.measures);
+            }
         }
-        features.entities = entities::features(dialogue, &self.phrases, &self.entities);
+        if wanted(View::Entities) {
+            features.entities = entities::features(dialogue, &self.phrases, &self.entities);
+        }
         features
     }
 

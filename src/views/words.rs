@@ -1,22 +1,24 @@
 //! Views 1 and 2: which words and pairs of words did each side say, and how early?
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
-use foldhash::HashMap;
+use prefetch_index::prefetch_index;
 use serde::{Deserialize, Serialize};
 
-use super::dialogue::{Dialogue, NOT_A_WORD, Token};
-use crate::call::Role;
+use super::dialogue::{Dialogue, Token};
 use crate::features::{Features, Term};
-use crate::math::Ragged;
+use crate::math::{Index, Ragged};
 use crate::text::{self, Lexicon};
+
+/// Only words with a lower id are paired, so that two fit one key. They are the commonest million.
+pub const PAIRED: u32 = 1 << (Index::KEY_BITS / 2 - 1);
 
 /// The known pairs of neighbouring words.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "Vec<[u32; 2]>", into = "Vec<[u32; 2]>")]
 pub struct Pairs {
     pub list: Vec<[u32; 2]>,
-    positions: HashMap<(u32, u32), u32>,
+    positions: Index,
 }
 
 impl Pairs {
@@ -31,7 +33,7 @@ impl Pairs {
 
 impl From<Vec<[u32; 2]>> for Pairs {
     fn from(list: Vec<[u32; 2]>) -> Self {
-        Self { positions: list.iter().map(|&pair| pair.into()).zip(0..).collect(), list }
+        Self { positions: Index::new(list.iter().copied().map(key)), list }
     }
 }
 
@@ -41,101 +43,102 @@ impl From<Pairs> for Vec<[u32; 2]> {
     }
 }
 
+#[inline(always)]
+fn key(pair: [u32; 2]) -> u64 {
+    u64::from(pair[0].min(PAIRED)) << (Index::KEY_BITS / 2) | u64::from(pair[1].min(PAIRED))
+}
+
 /// A word this far into the call is half in its opening.
 const OPENING: f32 = 30.0;
 
-thread_local! {
-    /// Each term's position in the list being built. A position counts only if the list has that
-    /// term there, so nothing needs clearing between calls.
-    static POSITIONS: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    counts: [u32; 2],
+    opening: f32,
 }
 
-/// The features of the two word views.
+thread_local! {
+    /// A tally for every term, all zero between calls.
+    static TALLIES: Cell<Vec<Tally>> = const { Cell::new(Vec::new()) };
+}
+
+/// The features of the two word views. Each step is a loop of its own, which lets the processor
+/// overlap its reads of memory.
 pub fn features(dialogue: &Dialogue, known_pairs: &Pairs) -> Features {
-    let known_words = dialogue.known.len();
-    let [mut words, mut pairs] =
-        [known_words, known_pairs.len()].map(|known| Bag::new(dialogue.tokens.len().min(known)));
-    let first_rare = (known_words + known_pairs.len()) as u32;
-    let mut rare: Vec<Term> =
-        (first_rare..).take(dialogue.unknown.len()).map(Term::unsaid).collect();
-    POSITIONS.with_borrow_mut(|positions| {
-        positions.resize(positions.len().max(first_rare as usize), 0);
-        for segment in &dialogue.segments {
-            let (tokens, first) = (dialogue.tokens_of(segment), segment.tokens.start);
-            let opening =
-                |at: usize| (1.0 + ((first + at) as f32 * OPENING.recip()).powi(2)).recip();
-            for (at, &Token { word, .. }) in tokens.iter().enumerate() {
-                match (word as usize).checked_sub(known_words) {
-                    None => count(words.term(positions, word), segment.role, opening(at)),
-                    Some(_) if word == NOT_A_WORD => {}
-                    Some(unknown) => count(&mut rare[unknown], segment.role, opening(at)),
-                }
+    let (tokens, first_pair) = (&dialogue.tokens, dialogue.known.len() as u32);
+    // What is no known word or pair is tallied here, and thrown away.
+    let bin = first_pair + known_pairs.len() as u32;
+    let mut words: Vec<u32> =
+        tokens.iter().map(|token| if token.word < first_pair { token.word } else { bin }).collect();
+    let mut tallies = TALLIES.take();
+    tallies.resize(tallies.len().max(bin as usize + 1), Tally::default());
+    // The pair that each token ends.
+    let ended = |at: usize| key([tokens[at.saturating_sub(1)].word, tokens[at].word]);
+    let mut pairs = known_pairs.positions.find_all((0..tokens.len()).map(ended));
+    for pair in &mut pairs {
+        *pair += first_pair;
+        prefetch_index(&tallies, *pair as usize);
+    }
+
+    let mut rare: Vec<Term> = (bin..).take(dialogue.unknown.len()).map(Term::unsaid).collect();
+    for segment in dialogue.segments.iter().filter(|segment| !segment.tokens.is_empty()) {
+        let (role, said) = (segment.role as usize, segment.tokens.clone());
+        // A pair does not cross turns.
+        pairs[said.start] = bin;
+        let mentions =
+            words[said.clone()].iter_mut().zip(&mut pairs[said.clone()]).zip(&tokens[said.clone()]);
+        for (at, ((word, pair), token)) in (said.start as i32..).zip(mentions) {
+            let opening = (1.0 + (at as f32 * OPENING.recip()).powi(2)).recip();
+            for id in [word, pair] {
+                let tally = &mut tallies[*id as usize];
+                // Only a term's first mention stays in its list.
+                *id = std::hint::select_unpredictable(tally.opening == 0.0, *id, bin);
+                tally.counts[role] += 1;
+                tally.opening += opening;
             }
-            for (at, pair) in (1..).zip(neighbours(tokens)) {
-                if let Some(pair) = known_pairs.positions.get(&pair.into()) {
-                    count(
-                        pairs.term(positions, known_words as u32 + pair),
-                        segment.role,
-                        opening(at),
-                    );
-                }
+            if let Some(term) = rare.get_mut(token.word.wrapping_sub(first_pair) as usize) {
+                term.counts[role] += 1;
+                term.opening += opening;
             }
         }
-    });
+    }
+    let [words, pairs] = [words, pairs].map(|ids| collect(ids, bin, &mut tallies));
+    tallies[bin as usize] = Tally::default();
+    TALLIES.set(tallies);
     Features {
         length: dialogue.words,
-        words: words.finish(),
-        pairs: pairs.finish(),
+        words,
+        pairs,
         rare,
         rare_spellings: spellings(&dialogue.unknown),
         ..Features::default()
     }
 }
 
+/// Takes the tally of each id but `bin`.
+fn collect(mut ids: Vec<u32>, bin: u32, tallies: &mut [Tally]) -> Vec<Term> {
+    // Which ids stay cannot be predicted, so this writes always and counts only sometimes.
+    let mut kept = 0;
+    for at in 0..ids.len() {
+        let id = ids[at];
+        ids[kept] = id;
+        kept += usize::from(id != bin);
+    }
+    let terms = ids[..kept].iter().map(|&id| {
+        let Tally { counts, opening } = std::mem::take(&mut tallies[id as usize]);
+        Term { id, counts, opening }
+    });
+    terms.collect()
+}
+
 pub fn spellings(words: &Lexicon) -> Ragged<u32> {
-    let (mut spellings, mut keys) = (Ragged::default(), Vec::new());
+    let mut spellings = Ragged::with_capacity(words.len(), 16 * words.len());
     for word in words {
-        text::spelling(word, |key| keys.push(key));
-        spellings.push(keys.drain(..));
+        spellings.push_with(|keys| text::spelling(word, |key| keys.push(key)));
     }
     spellings
 }
 
 pub fn neighbours(tokens: &[Token]) -> impl Iterator<Item = [u32; 2]> {
     tokens.windows(2).map(|pair| [pair[0].word, pair[1].word])
-}
-
-/// Distinct terms in the order they came, followed by unsaid ones to fill.
-struct Bag {
-    terms: Vec<Term>,
-    said: usize,
-}
-
-impl Bag {
-    fn new(most: usize) -> Self {
-        Self { terms: vec![Term::unsaid(NOT_A_WORD); most], said: 0 }
-    }
-
-    /// Whether a term is new cannot be predicted, so this chooses without branching.
-    #[inline(always)]
-    fn term(&mut self, positions: &mut [u32], id: u32) -> &mut Term {
-        let last_seen = (positions[id as usize] as usize).min(self.terms.len() - 1);
-        let is_new = self.terms[last_seen].id != id;
-        let position = std::hint::select_unpredictable(is_new, self.said, last_seen);
-        positions[id as usize] = position as u32;
-        self.said += usize::from(is_new);
-        self.terms[position].id = id;
-        &mut self.terms[position]
-    }
-
-    fn finish(mut self) -> Vec<Term> {
-        self.terms.truncate(self.said);
-        self.terms
-    }
-}
-
-#[inline]
-fn count(term: &mut Term, role: Role, opening: f32) {
-    term.counts[role as usize] += 1;
-    term.opening += opening;
 }

@@ -14,14 +14,12 @@ const HIGHEST_THRESHOLD: f32 = 0.5;
 pub struct HeldOut {
     pub calls: u32,
     pub right: u32,
-    /// How many were close enough to consult every member.
-    pub close: u32,
     /// The confidence below which to abstain.
     pub min_confidence: f32,
 }
 
 impl HeldOut {
-    pub(super) fn new(folds: &Folds, scores: &Matrix, is_close: &[bool]) -> Self {
+    pub(super) fn new(folds: &Folds, scores: &Matrix) -> Self {
         let clean = folds.trials().enumerate().filter(|(_, trial)| trial.misheard.is_none());
         let right = clean
             .clone()
@@ -35,9 +33,8 @@ impl HeldOut {
         confidences.sort_by(f32::total_cmp);
         let lowest_kept = confidences.get((LOST * confidences.len() as f64) as usize);
         Self {
-            calls: clean.clone().count() as u32,
+            calls: clean.count() as u32,
             right: confidences.len() as u32,
-            close: clean.filter(|(at, _)| is_close[*at]).count() as u32,
             min_confidence: lowest_kept.map_or(0.0, |lowest| lowest.min(HIGHEST_THRESHOLD)),
         }
     }

@@ -5,72 +5,80 @@
 
 mod cascade;
 mod held_out;
-mod team;
 mod train;
 
 use serde::{Deserialize, Serialize};
 
+use self::cascade::Step;
 pub use self::held_out::HeldOut;
 pub use self::train::Params;
 use super::tally::Clue;
-use super::{Learner, Method, Scores};
+use super::{Learner, LearnerKind, Method, Scores};
 use crate::features::{Features, Grounds, Shape, View};
 use crate::math::is_sound;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fusion {
     pub method: Method,
-    /// The first answers alone unless the call is close.
+    /// Cheapest first. Each later one is consulted only while the call is still close.
     pub members: Vec<Member>,
-    /// The first member's weight when it answers alone.
-    alone: f32,
-    /// A call is close when the first member's two best scores are nearer than this.
-    close: f32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Member {
     pub learner: Learner,
-    pub weight: f32,
+    pub step: Step,
+    /// On how many held-out calls it was consulted.
+    pub consulted: u32,
 }
 
-/// A call's centred scores, and whether every member was consulted.
+/// A call's centred scores.
 pub struct Verdict {
     pub scores: Scores,
     pub totals: Vec<f32>,
-    is_close: bool,
+    /// What each member's scores count for in them: 0 if it was not consulted.
+    weights: Vec<f32>,
 }
 
 impl Fusion {
-    /// `deepen` adds the features that only the later members read. Only a close call needs them.
-    pub fn score(&self, call: &mut Features, deepen: impl FnOnce(&mut Features)) -> Verdict {
-        let mut scores = self.members[0].learner.score(call);
-        let is_close = self.members.len() > 1 && cascade::margin(&scores.totals()) < self.close;
-        scores.parts.scale(if is_close { self.members[0].weight } else { self.alone });
-        if self.members.len() > 1 {
-            scores.parts.grow(1 + self.views_before(self.members.len()));
-        }
-        if is_close {
-            deepen(call);
-            for (at, member) in self.members.iter().enumerate().skip(1) {
-                scores.add(&member.learner.score(call), member.weight, |view| self.place(at, view));
+    /// `encode` adds the call's meaning. It is called only if the encoder is consulted.
+    pub fn score(
+        &self,
+        call: &mut Features,
+        themes: usize,
+        mut encode: impl FnMut(&mut Features),
+    ) -> Verdict {
+        let (first, mut weights) = (&self.members[0], vec![0.0; self.members.len()]);
+        let mut scores = first.learner.score(call, themes);
+        scores.parts.scale(first.step.weight);
+        weights[0] = first.step.weight;
+        let mut totals = scores.totals();
+        for (at, Member { learner, step, .. }) in self.members.iter().enumerate().skip(1) {
+            scores.parts.grow(1 + self.views_before(at + 1));
+            if cascade::margin(&totals) < step.close {
+                if learner.kind() == LearnerKind::Encoder {
+                    encode(call);
+                }
+                scores.parts.scale(step.keep);
+                weights.iter_mut().for_each(|weight| *weight *= step.keep);
+                scores.add(&learner.score(call, themes), step.weight, |view| self.place(at, view));
+                (weights[at], totals) = (step.weight, scores.totals());
             }
         }
-        Verdict { totals: scores.totals(), scores, is_close }
+        Verdict { scores, totals, weights }
     }
 
     /// The features behind one theme's score in `verdict`. One feature may have several clues.
     pub fn clues(&self, call: &Features, verdict: &Verdict, theme: usize) -> Vec<Clue> {
         let mut clues = Vec::new();
-        let consulted = if verdict.is_close { self.members.len() } else { 1 };
-        for (at, member) in self.members[..consulted].iter().enumerate() {
-            let weight = if verdict.is_close { member.weight } else { self.alone };
+        for (at, &weight) in verdict.weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0)
+        {
             let weighted = |clue: Clue| Clue {
                 view: self.place(at, clue.view),
                 score: weight * clue.score,
                 ..clue
             };
-            clues.extend(member.learner.clues(call, theme).into_iter().map(weighted));
+            clues.extend(self.members[at].learner.clues(call, theme).into_iter().map(weighted));
         }
         clues
     }
@@ -104,11 +112,11 @@ impl Fusion {
         let can_lead = |first: &Learner| {
             first.own_view().is_none() || (first.sgmm().is_some() && self.members.len() == 1)
         };
-        let fits = |member: &Member| {
-            is_sound(member.weight) && member.learner.fits(shape, embedding_width, themes)
+        let fits = |Member { learner, step, .. }: &Member| {
+            is_sound(step.keep)
+                && is_sound(step.weight)
+                && learner.fits(shape, embedding_width, themes)
         };
-        self.learners().next().is_some_and(can_lead)
-            && self.members.iter().all(fits)
-            && is_sound(self.alone)
+        self.learners().next().is_some_and(can_lead) && self.members.iter().all(fits)
     }
 }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::weighting::{Listening, Weighting};
+use super::weighting::{Listening, Shares, Weighting};
 use crate::features::Features;
 use crate::learners::Examples;
 use crate::math::{Matrix, Ragged, vectorised};
@@ -115,14 +115,14 @@ impl WordSpace {
 
         let rarity =
             |calls: u32| 1.0 + ((examples.calls.len() + 1) as f32 / (calls + 1) as f32).ln();
-        let grams = grams.into_iter().map(|(key, (calls, _))| (key, rarity(calls))).collect();
-        let mut weighting =
-            Weighting { grams, unseen: rarity(0), strengths: Vec::new(), padding: 1.0 };
-        let mut terms: Ragged<_> = spellings
-            .iter()
-            .map(|keys| weighting.spell(keys).filter_map(|(id, value)| Some((id?, value))))
+        let rarities = grams.values().map(|gram| rarity(gram.0)).chain([rarity(0)]).collect();
+        let (first_pair, grams) = (grams.len(), Vec::from_iter(grams.into_keys()).into());
+        let mut weighting = Weighting { grams, rarities, strengths: Vec::new(), padding: 1.0 };
+        let spelled = weighting.spell(spellings);
+        let mut terms: Ragged<_> = spelled
+            .chunk_by(|a, b| a.word == b.word)
+            .map(|word| word.iter().map(|gram| (gram.id, gram.value)))
             .collect();
-        let first_pair = weighting.grams.len();
         (first_pair as u32..)
             .zip(pairs)
             .for_each(|(column, calls)| terms.push([(column, rarity(calls))]));
@@ -134,19 +134,18 @@ impl WordSpace {
 
     pub fn design(&self, calls: &[&Features], listening: Listening) -> Design {
         Design::new(calls, self.columns, |call, list| {
-            let mut grams = Vec::new();
+            let (mut grams, rare) = (Vec::new(), self.weighting.spell(&call.rare_spellings));
             let scale = self.weighting.weigh(
                 call,
+                &rare,
                 listening,
-                |term, [a, b]| {
-                    list.extend(
-                        self.terms
-                            .row(term as usize)
-                            .iter()
-                            .map(|&(column, value)| (column, (a + b) * value)),
-                    )
+                |term, Shares { weights: [a, b], .. }| {
+                    let vector = self.terms.row(term as usize).iter();
+                    list.extend(vector.map(|&(column, value)| (column, (a + b) * value)))
                 },
-                |_, gram, [a, b]| grams.push((gram, a + b)),
+                |_, gram, Shares { weights: [a, b], counts }| {
+                    grams.extend(counts.contains(&true).then_some((gram, a + b)))
+                },
             );
             list.append(&mut grams);
             list.iter_mut().for_each(|entry| entry.1 *= scale);

@@ -23,16 +23,12 @@ impl Linear {
         }
     }
 
-    pub fn themes(&self) -> usize {
-        self.words.themes()
+    pub fn rows(&self, term: u32) -> impl Iterator<Item = Vec<f32>> {
+        self.words.rows(term)
     }
 
-    pub fn row(&self, term: u32) -> Option<Vec<f32>> {
-        self.words.row(term)
-    }
-
-    pub fn leans_on_times(&self) -> bool {
-        self.others.iter().any(|(view, _)| view.needs_times())
+    pub fn reads(&self, view: View) -> bool {
+        self.others.iter().any(|other| other.0 == view)
     }
 
     pub fn fits(&self, shape: Shape, themes: usize) -> bool {

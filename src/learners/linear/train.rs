@@ -68,7 +68,7 @@ pub fn fit(
         (view, Table::compile(examples.shape.of(view), &trained, expand))
     });
     let model = Linear {
-        words: WordTable::compile(&space, Listening::Both, &words),
+        words: WordTable::compile(&space, [(Listening::Both, words)]),
         others: others.collect(),
     };
     (model, mix(&parts.each_ref(), &weights))

@@ -28,7 +28,7 @@ pub struct Mumbo {
     /// One row: the votes for a call with no features.
     baseline: Matrix,
     stumps: Vec<(View, Table<f32>)>,
-    linear: Vec<WordTable>,
+    linear: Option<WordTable>,
 }
 
 /// Adds rounds up as they come.
@@ -104,9 +104,15 @@ impl Compiler {
             .collect();
         let linear = learners.iter().filter_map(|learner| {
             let weights = learner.weights(amounts[learner.view as usize].as_ref()?);
-            Some(WordTable::compile(space?, listening(learner.view), &weights))
+            Some((listening(learner.view), weights))
         });
-        Mumbo { params, chosen, baseline, stumps, linear: linear.collect() }
+        Mumbo {
+            params,
+            chosen,
+            baseline,
+            stumps,
+            linear: space.map(|space| WordTable::compile(space, linear)),
+        }
     }
 }
 
@@ -126,7 +132,7 @@ impl Mumbo {
         for (view, table) in &self.stumps {
             tally.add(*view, table, call.present(*view).map(|id| Entry::new(id, 1.0)));
         }
-        for words in &self.linear {
+        if let Some(words) = &self.linear {
             words.tally(call, tally);
         }
     }
@@ -138,7 +144,7 @@ impl Mumbo {
             .iter()
             .filter(|(view, _)| view.is_words())
             .map(move |(_, table)| table.row(term));
-        stumps.chain(self.linear.iter().map(move |words| words.row(term))).flatten()
+        stumps.flatten().chain(self.linear.iter().flat_map(move |words| words.rows(term)))
     }
 
     pub fn leans_on_times(&self) -> bool {

@@ -1,26 +1,23 @@
-"""Times our LDA sampler beside MALLET and tomotopy: the same tokens and priors, one thread each.
-
-Usage: python lda.py CORPUS_FOLDER. It needs tomotopy, and `mallet` on the path.
-"""
+"""Our LDA sampler beside MALLET and tomotopy: the same tokens and priors, one core each."""
 
 import json
 import re
 import subprocess
-import sys
-import tempfile
 import time
 from collections import Counter
 from pathlib import Path
 
-import corpus
 import numpy as np
 import tomotopy
 from numpy.typing import NDArray
 
+from ..peers import corpus
+from .bench import CORES, MINUTE, PROBE, Bench, Rows, figure, pinned
+
 Counts = NDArray[np.float64]
 Calls = list[list[int]]
 SWEEPS, CONCENTRATION, BETA, REPEATS = 1000, 5.0, 0.01, 10
-SEEDS = (1, 2, 3)
+SEEDS = (1, 2)
 
 
 def tokens(folder: Path) -> tuple[Calls, Calls, int]:
@@ -51,14 +48,12 @@ def perplexity(counts: Counts, calls: Calls) -> float:
 
 def timed(command: str, folder: Path) -> tuple[float, bytes]:
     started = time.perf_counter()
-    done = subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+    done = subprocess.run(pinned(CORES[:1], *command.split()), cwd=folder, check=True, capture_output=True)
     return time.perf_counter() - started, done.stdout
 
 
 def ours(folder: Path, counts: Counts, seed: int) -> tuple[float, float]:
-    _, built = timed("cargo bench --bench lda --no-run --message-format json", Path.cwd())
-    binary = re.findall(r'"executable":"([^"]*/lda-[^"]*)"', built.decode())[0]
-    seconds, output = timed(f"{binary} train test {len(counts)} {SWEEPS} {seed}", folder)
+    seconds, output = timed(f"{PROBE} lda train test {len(counts)} {SWEEPS} {seed}", folder)
     result = json.loads(output)
     for topic, words in enumerate(result["counts"]):
         for word, count in words:
@@ -100,22 +95,19 @@ def tomoto(folder: Path, counts: Counts, seed: int) -> tuple[float, float]:
     return seconds, float("nan")
 
 
-def main(source: Path) -> None:
-    train, test, words = tokens(source)
-    print(f"{sum(map(len, train))} tokens, {SWEEPS} sweeps, means of {len(SEEDS)} seeds")
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        for name, calls in (("train", train), ("test", test * REPEATS)):
-            (folder / name).write_text("".join(" ".join(map(str, c)) + "\n" for c in calls if c))
+def rows(bench: Bench) -> Rows:
+    train, test, words = tokens(bench.corpora / MINUTE)
+    for name, calls in (("train", train), ("test", test * REPEATS)):
+        bench.write(name, [" ".join(map(str, call)) for call in calls if call])
+
+    yield "100 / 1,000 topics", "Training, s", "Inferring a call, µs", "Held-out perplexity"
+    for name, sampler in (("calltheme", ours), ("MALLET", mallet), ("tomotopy", tomoto)):
+        means = []
         for topics in (100, 1000):
-            for name, peer in (("calltheme", ours), ("MALLET", mallet), ("tomotopy", tomoto)):
-                runs = []
-                for seed in SEEDS:
-                    counts = np.zeros((topics, words))
-                    runs.append((*peer(folder, counts, seed), perplexity(counts, test)))
-                seconds, infer, fit = np.mean(runs, axis=0)
-                print(f"{topics} {name}: {seconds:.2f} s, {infer:.1f} µs, perplexity {fit:.0f}")
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+            runs = []
+            for seed in SEEDS:
+                counts = np.zeros((topics, words))
+                runs.append((*sampler(bench.scratch, counts, seed), perplexity(counts, test)))
+            means.append(np.mean(runs, axis=0))
+        cells = (f"{figure(few)} / {figure(many)}" for few, many in zip(*means, strict=True))
+        yield name, *("" if "nan" in cell else cell for cell in cells)

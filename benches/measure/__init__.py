@@ -1,0 +1,1 @@
+"""Runs calltheme beside its peers. Each module is one section of the tables."""

@@ -1,0 +1,1 @@
+"""What calltheme is measured against."""
