@@ -188,7 +188,7 @@ impl Role {
         "visitor",
         "contact",
     ];
-    const AGENTS: [&str; 21] = [
+    const AGENTS: [&str; 25] = [
         "agent",
         "agente",
         "operator",
@@ -210,6 +210,10 @@ impl Role {
         "automated_agent",
         "ivr",
         "system",
+        "human_agent",
+        "any_agent",
+        "custom_bot",
+        "supervisor",
     ];
 
     /// The role that a speaker's label names, in any letter case: `Agent`, `caller 2`.

@@ -117,7 +117,7 @@ impl Features {
         said.map(|term| term.id).chain(others.iter().copied())
     }
 
-    /// Without spare room, for keeping in numbers.
+    /// Without spare room, and with the turns' meanings merged: for training, not for evidence.
     pub fn trimmed(mut self) -> Self {
         self.words.shrink_to_fit();
         self.pairs.shrink_to_fit();

@@ -22,8 +22,8 @@
 //! ```
 //!
 //! Data moves one way, and each module imports only from those before it: `formats` reads bytes
-//! into a `call`, `views` turns its `text` and times into `features`, `learners` score those,
-//! `model` joins views and learner, and `evaluate`, `http` and `cli` put a model to work.
+//! into a `call`, `views` turns its `text`, its times and what an `encoder` makes of it into
+//! `features`, `learners` score those, `model` joins views and learner, and `evaluate`, `http` and `cli` put a model to work.
 
 mod call;
 mod cli;
@@ -49,13 +49,10 @@ pub use call::{Call, Entity, InvalidCall, Role, Span, Turn};
 pub use cli::Cli;
 pub use encoder::{Encoder, EncoderError};
 pub use evaluate::{
-    CompareError, Comparison, Confusion, Coverage, EvaluateError, Evaluation, Mistake, Reliability,
-    ThemeResult, ViewShare, compare,
+    Confusion, Coverage, EvaluateError, Evaluation, Mistake, Reliability, ThemeResult, ViewShare,
 };
 pub use features::View;
-pub use formats::{
-    Columns, Fault, ReadError, Reader, Record, Records, read_calls, read_entities, read_labels,
-};
+pub use formats::{Columns, Fault, ReadError, Reader, Record, Records, read_calls, read_entities};
 pub use learners::mumbo::{MumboParams, Scheme, WeakLearner};
 pub use learners::sgmm::{Adaptation, SgmmParams};
 pub use learners::{BadSetting, LearnerKind, Method};

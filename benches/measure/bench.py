@@ -82,7 +82,12 @@ class Bench:
                 f"__label__{call['theme'].replace(' ', '_')} {corpus.tokens(call)}"
                 for call in self.calls(split="train")
             ]
-            files = ("-input", self.write("fasttext.txt", labelled), "-output", file.with_suffix(""))
+            files = (
+                "-input",
+                self.write("fasttext.txt", labelled),
+                "-output",
+                file.with_suffix(""),
+            )
             run("fasttext", "supervised", *files, "-lr", 1, "-epoch", 100, "-thread", 1)
         return file
 

@@ -6,7 +6,7 @@ from .bench import CALLTHEME, CORES, METHODS, Bench, Rows, figure, medians
 
 def rows(bench: Bench) -> Rows:
     calls = bench.calls()
-    many, some = bench.write_calls("many", calls * 100), bench.write_calls("some", calls * 10)
+    many, some = bench.write_calls("many", calls * 100), bench.write_calls("some", calls * 4)
     tokens = bench.write("many.txt", [corpus.tokens(call) for call in calls * 100])
 
     def on_one_and_two(*command: object, rounds: int = 5) -> list[float]:
@@ -18,7 +18,7 @@ def rows(bench: Bench) -> Rows:
 
     yield "Command", "One core", "Two cores", "Gain", "`fasttext predict`, on ready tokens"
     for method in METHODS:
-        file, count = (some, 10 * len(calls)) if method == "sgmm" else (many, 100 * len(calls))
+        file, count = (some, 4 * len(calls)) if method == "sgmm" else (many, 100 * len(calls))
         command = (CALLTHEME, "classify", "-m", bench.model(method), file)
         one, two, peer = medians(
             bench.timer(*command),
@@ -30,12 +30,18 @@ def rows(bench: Bench) -> Rows:
         yield row(f"`classify`, {method}, a call", one, two, "µs", versus)
 
     default = ("-m", bench.model("fusion"), many)
-    for name, command in (("classify --explain", ("classify", "--explain")), ("evaluate", ("evaluate",))):
-        one, two = (1e4 * seconds / len(calls) for seconds in on_one_and_two(*command, *default))
+    for name, verb in (
+        ("classify --explain", ("classify", "--explain")),
+        ("evaluate", ("evaluate",)),
+    ):
+        one, two = (
+            1e4 * seconds / len(calls) for seconds in on_one_and_two(*verb, *default, rounds=3)
+        )
         yield row(f"`{name}`, a call", one, two, "µs")
     for method in METHODS:
         train = ("train", bench.path(), "-o", bench.scratch / "trained.bin", "--method", method)
-        one, two = on_one_and_two(*train, rounds=3)
+        one, two = on_one_and_two(*train, rounds=5 if method == "linear" else 1)
         yield row(f"`train`, {method}", one, two, "s")
-    one, two = on_one_and_two("compare", bench.path(), "--test", bench.path(split="test"), rounds=1)
-    yield row("`compare`", one, two, "s")
+    compare = ("compare", bench.path("airline"), "--test", bench.path("airline", "test"))
+    one, two = on_one_and_two(*compare, rounds=1)
+    yield row("`compare`, on `airline`", one, two, "s")

@@ -23,7 +23,10 @@ def rows(bench: Bench) -> Rows:
 
 
 def row(bench: Bench, name: str, folder: str) -> tuple[str, ...]:
-    model, test = bench.model("fusion", bench.path(name), "--encoder", folder), bench.path(name, "test")
+    model, test = (
+        bench.model("fusion", bench.path(name), "--encoder", folder),
+        bench.path(name, "test"),
+    )
     answers = map(json.loads, run(CALLTHEME, "classify", "-m", model, test).splitlines())
     consulted = [answer["contributions"][-1]["score"] != 0 for answer in answers]
     lines = [" ".join(corpus.text(call).split()) for call in bench.calls(name)[::5]]
@@ -35,4 +38,11 @@ def row(bench: Bench, name: str, folder: str) -> tuple[str, ...]:
         rounds=3,
     )
     share = f"{sum(consulted) / len(consulted):.0%}"
-    return name, share, figure(ours, "ms"), figure(peer, "ms"), figure(peer / ours), figure(alone, "ms")
+    return (
+        name,
+        share,
+        figure(ours, "ms"),
+        figure(peer, "ms"),
+        figure(peer / ours),
+        figure(alone, "ms"),
+    )

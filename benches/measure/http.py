@@ -15,7 +15,19 @@ from functools import partial
 from pathlib import Path
 
 from ..peers import linear
-from .bench import CALLTHEME, CORES, METHODS, PROBE, Bench, Rows, figure, medians, pinned, probe, run
+from .bench import (
+    CALLTHEME,
+    CORES,
+    METHODS,
+    PROBE,
+    Bench,
+    Rows,
+    figure,
+    medians,
+    pinned,
+    probe,
+    run,
+)
 
 SECONDS = 2
 CLIENT = CORES[1:]

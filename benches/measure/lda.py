@@ -48,7 +48,9 @@ def perplexity(counts: Counts, calls: Calls) -> float:
 
 def timed(command: str, folder: Path) -> tuple[float, bytes]:
     started = time.perf_counter()
-    done = subprocess.run(pinned(CORES[:1], *command.split()), cwd=folder, check=True, capture_output=True)
+    done = subprocess.run(
+        pinned(CORES[:1], *command.split()), cwd=folder, check=True, capture_output=True
+    )
     return time.perf_counter() - started, done.stdout
 
 

@@ -13,7 +13,9 @@ def rows(bench: Bench) -> Rows:
         train = ("train", bench.path(corpus), "-o", bench.scratch / "trained.bin", *flags.split())
         ours, theirs = medians(
             bench.timer(CALLTHEME, *train),
-            lambda: float(re.findall(r": (\S+) s", run(python, "-m", f"benches.peers.{peer}", source))[0]),
+            lambda: float(
+                re.findall(r": (\S+) s", run(python, "-m", f"benches.peers.{peer}", source))[0]
+            ),
             rounds=rounds,
         )
         peer = "`MumboClassifier`" if peer == "mumbo" else "scikit-learn"

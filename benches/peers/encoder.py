@@ -1,4 +1,4 @@
-"""Prints the milliseconds that all-MiniLM-L6-v2 takes on onnxruntime, for a text's first 256 tokens.
+"""Prints the milliseconds that all-MiniLM-L6-v2 takes on onnxruntime, for up to 256 tokens.
 
 Arguments: the encoder's folder, and a file with a text a line.
 """

@@ -35,7 +35,7 @@ pub struct Classify {
     min_confidence: Option<f32>,
 
     /// Write CSV, in which no cell can become a formula
-    #[arg(long, conflicts_with_all = ["json", "explain"])]
+    #[arg(long, conflicts_with_all = ["json", "explain", "top"])]
     csv: bool,
 
     #[command(flatten)]

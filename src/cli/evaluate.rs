@@ -7,6 +7,7 @@ use super::input;
 use super::labelling::Labelling;
 use super::output::{Output, percent, printable, table};
 use crate::evaluate::Evaluation;
+use crate::model::{Summary, ThemeSummary};
 
 /// Measure a model on labelled calls that it was not trained on
 #[derive(Args)]
@@ -56,8 +57,21 @@ impl Evaluate {
                 "warning: the model does not know these themes, so their calls count as errors: {themes}"
             );
         }
+        if resembles_training(&evaluation, &model.summary()) {
+            eprintln!("warning: these look like the model's training calls, which flatter it");
+        }
         self.output.print(&evaluation, readable)
     }
+}
+
+/// A model keeps no calls, but it knows how many each theme had and how it did on unseen ones.
+fn resembles_training(evaluation: &Evaluation, summary: &Summary) -> bool {
+    let has_as_many = |own: &ThemeSummary| {
+        let mut results = evaluation.themes.iter();
+        results.any(|result| result.theme == own.theme && result.calls == own.calls as usize)
+    };
+    summary.themes.iter().all(has_as_many)
+        && Some(evaluation.accuracy) >= summary.cross_validated_accuracy
 }
 
 fn readable(evaluation: &Evaluation) -> Vec<String> {

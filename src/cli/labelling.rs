@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::input::{self, Input, Reading};
 use super::output::printable;
@@ -46,9 +46,12 @@ impl Labelling {
             originals(&calls).into_iter().enumerate().filter(|(at, original)| at != original);
         report(
             "calls are duplicates of another",
-            copies
-                .map(|(at, _)| calls[at].id.clone().unwrap_or_else(|| format!("call {}", at + 1))),
+            copies.filter_map(|(at, _)| calls[at].id.clone()),
         );
+        let silent =
+            calls.iter().filter(|call| call.turns.iter().all(|turn| turn.text.trim().is_empty()));
+        report("calls have no speech", silent.filter_map(|call| call.id.clone()));
+        report("themes are spelled in several ways, which count as one", respelled(&calls));
         Ok(sets)
     }
 
@@ -62,6 +65,8 @@ impl Labelling {
             for (line, mut call) in input.calls()? {
                 let folder = input.folder.clone().filter(|_| self.labels.is_none());
                 call.theme = claim(labels, &call, &input)?.or(call.theme.take()).or(folder);
+                // Warnings and reports then name the place to look.
+                call.id.get_or_insert_with(|| format!("{}:{line}", input.name()));
                 if call.theme.is_some() {
                     calls.push(call);
                 } else if call.source.format == Format::Calltheme
@@ -70,14 +75,14 @@ impl Labelling {
                 {
                     bail!("{}: line {line}: the call has no `theme`: add one", input.name());
                 } else {
-                    unlabelled.push(call.id.unwrap_or_else(|| format!("{}:{line}", input.name())));
+                    unlabelled.extend(call.id);
                 }
             }
         }
         report("calls have no label and are left out", unlabelled.into_iter());
         ensure!(
             !calls.is_empty(),
-            "no call has a theme: check the ids in --labels, name a --theme-column, or use a folder for each theme"
+            "no call has a theme: name a --theme-column, give --labels with matching ids, or use a folder for each theme"
         );
         Ok(calls)
     }
@@ -105,6 +110,14 @@ fn claim(labels: &mut Labels, call: &Call, input: &Input) -> Result<Option<Strin
         );
     }
     Ok(Some(theme.clone()))
+}
+
+fn respelled(calls: &[&Call]) -> impl Iterator<Item = String> {
+    let names: IndexSet<&str> =
+        calls.iter().filter_map(|call| Some(call.theme.as_deref()?.trim())).collect();
+    let mut spellings = IndexMap::<String, Vec<&str>>::new();
+    names.into_iter().for_each(|name| spellings.entry(theme_key(name)).or_default().push(name));
+    spellings.into_values().filter(|names| names.len() > 1).map(|names| names.join("/"))
 }
 
 fn labels(path: &Path) -> Result<Labels> {

@@ -2,6 +2,7 @@
 
 mod classify;
 mod compare;
+mod completions;
 mod convert;
 mod evaluate;
 mod health;
@@ -16,7 +17,7 @@ mod spreadsheet;
 mod stream;
 mod train;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Tells a call centre why each customer called.
 #[derive(Parser)]
@@ -40,6 +41,7 @@ enum Command {
     Inspect(inspect::Inspect),
     Convert(convert::Convert),
     Health(health::Health),
+    Completions(completions::Completions),
 }
 
 impl Cli {
@@ -59,6 +61,7 @@ impl Cli {
             Command::Convert(convert) => convert.run(),
             Command::Health(health) => health.run(),
             Command::Inspect(inspect) => inspect.run(),
+            Command::Completions(completions) => completions.run(Self::command()),
         }
     }
 }

@@ -3,15 +3,19 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::input::{self, Reading};
+use super::output::variant;
+use super::progress::Bar;
 use crate::encoder::Encoder;
 use crate::formats::read_entities;
+use crate::learners::Method;
 use crate::learners::mumbo::{MumboParams, WeakLearner};
 use crate::learners::sgmm::{Adaptation, SgmmParams};
 use crate::model::{Settings, Summary};
+use crate::progress::Progress;
 use crate::views::Gazetteer;
 
 #[derive(Args)]
@@ -114,6 +118,21 @@ impl Training {
         })
     }
 
+    /// Fails if a setting was given that `method` would pass over.
+    pub fn check_use(settings: &Settings) -> Result<()> {
+        let unused = |own| ![own, Method::Fusion].contains(&settings.method);
+        let method = variant(settings.method);
+        ensure!(
+            !unused(Method::Mumbo) || settings.mumbo == MumboParams::default(),
+            "--method {method} has no use for MuMBo's settings: leave them out"
+        );
+        ensure!(
+            !unused(Method::Sgmm) || settings.sgmm == SgmmParams::default(),
+            "--method {method} has no use for the SGMM's settings: leave them out"
+        );
+        Ok(())
+    }
+
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.entities.iter().chain(&self.sgmm.unlabelled)
     }
@@ -149,7 +168,8 @@ fn encoder(name: &str) -> Result<Encoder> {
     let encoder = if Path::new(name).is_dir() {
         Encoder::open(name)
     } else {
-        eprintln!("Looking for {name} on Hugging Face.");
+        let bar = Bar::new();
+        bar.begin("fetching the encoder", 0);
         Encoder::fetch(name)
     };
     encoder.with_context(|| format!("--encoder {name}"))

@@ -43,6 +43,7 @@ impl Train {
         )?;
         let settings =
             Settings { method: self.method, ..self.training.settings(&self.labelling.reading)? };
+        Training::check_use(&settings)?;
         let model =
             Model::train(&self.labelling.calls(&[&self.calls])?[0], &settings, &Bar::new())?;
         model.save(&self.output).with_context(|| input::name(&self.output))?;

@@ -6,7 +6,7 @@ impl Encoder {
     /// Fetches a model such as `sentence-transformers/all-MiniLM-L6-v2` from Hugging Face, through
     /// its usual cache. This needs the feature `encoder`.
     pub fn fetch(name: &str) -> Result<Self, EncoderError> {
-        // A mistyped path must not be sent to a server.
+        // Only what looks like owner/model is sent to a server.
         let is_part = |part: &str| {
             part.starts_with(|c: char| c.is_ascii_alphanumeric())
                 && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))

@@ -84,7 +84,8 @@ impl Encoder {
         &self.pretrained
     }
 
-    /// The embedding of a sentence: the mean of its tokens' vectors.
+    /// The mean of a sentence's first [`BUDGET`] tokens' vectors, to compare with other runtimes.
+    #[doc(hidden)]
     pub fn embed(&self, sentence: &str) -> Vec<f32> {
         let vectors = self.encode([sentence].into_iter()).vectors;
         let mean = vectors.view().mean_axis(ndarray::Axis(0));

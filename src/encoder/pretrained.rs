@@ -68,8 +68,13 @@ impl Pretrained {
         let pooling = json("1_Pooling/config.json")?;
         expect(&pooling, "pooling_mode", "mean")?;
         expect(&pooling, "pooling_mode_mean_tokens", true)?;
+        for other in ["cls_token", "max_tokens", "mean_sqrt_len_tokens", "lasttoken"] {
+            expect(&pooling, &format!("pooling_mode_{other}"), false)?;
+        }
+        let reading = json("sentence_bert_config.json")?;
+        expect(&reading, "do_lower_case", false)?;
         // Newer releases of sentence-transformers leave the length to the tokeniser.
-        let window = match json("sentence_bert_config.json")?["max_seq_length"].as_u64() {
+        let window = match reading["max_seq_length"].as_u64() {
             None => json("tokenizer_config.json")?["model_max_length"].as_u64(),
             given => given,
         };

@@ -19,11 +19,12 @@ impl Runtime {
     pub fn new(pretrained: &Pretrained) -> Result<Self, EncoderError> {
         let tokenizer = tokenizers::from_bytes(&pretrained.tokenizer.0)
             .map_err(|cause| fault(TOKENIZER, cause))?;
-        let markers = ids(&tokenizer, "", true)
+        let markers: [u32; MARKERS] = ids(&tokenizer, "", true)
             .try_into()
             .map_err(|_| unsupported("a tokeniser that does not mark a text's start and end"))?;
         let bert = Bert::new(pretrained)?;
-        if tokenizer.get_vocab(true).any(|(_, id)| id as usize >= bert.tokens) {
+        let highest = tokenizer.get_vocab(true).map(|(_, id)| id).chain(markers).max();
+        if highest >= Some(bert.tokens as u32) {
             return Err(fault(TOKENIZER, format!("it has more tokens than {WEIGHTS}")));
         }
         Ok(Self { tokenizer, markers, bert })

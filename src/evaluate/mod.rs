@@ -8,7 +8,7 @@ mod report;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-pub use self::compare::{CompareError, Comparison, compare};
+pub use self::compare::{Comparison, compare};
 pub use self::findings::{Mistake, Reliability, ViewShare};
 pub use self::measures::{Confusion, Coverage, Evaluation, ThemeResult};
 use crate::call::{Call, InvalidCall};
@@ -71,7 +71,8 @@ impl Model {
         let answer = self
             .classify(call, &Options::default())
             .map_err(|cause| EvaluateError::InvalidCall { number, cause })?;
-        let theme = call.theme.as_deref().ok_or(EvaluateError::NoTheme { number })?.trim();
+        let theme = call.theme.as_deref().map(str::trim).filter(|theme| !theme.is_empty());
+        let theme = theme.ok_or(EvaluateError::NoTheme { number })?;
         Ok(Outcome {
             id: call.id.as_deref(),
             shares: answer.contributions.iter().map(|part| (part.view, part.share)).collect(),

@@ -41,7 +41,9 @@ pub enum Fault {
     Field { field: String, cause: String },
     #[error("{cause}")]
     Unrecognised { cause: String },
-    #[error("this is not text: transcribe audio first, and save a spreadsheet as CSV")]
+    #[error(
+        "this is not text: transcribe audio, save a spreadsheet as CSV, or give a model with --model"
+    )]
     Binary,
     #[error(
         "the transcription job failed or has not finished ({state}): send its finished transcript"

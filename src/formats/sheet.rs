@@ -68,14 +68,18 @@ fn rows(text: &str, separator: u8) -> csv::StringRecordsIntoIter<&[u8]> {
 /// Whether `text` is plainly a table, whatever its columns are called.
 pub fn is_regular(text: &str) -> bool {
     separators(text).any(|separator| {
-        let mut rows = rows(text, separator).take(TITLE_ROWS).flatten();
+        let mut rows = rows(text, separator).take(TITLE_ROWS).flatten().peekable();
+        let is_title =
+            |row: &StringRecord| row.iter().filter(|cell| !cell.trim().is_empty()).count() < 2;
+        let has_title = std::iter::from_fn(|| rows.next_if(is_title)).count() > 0;
         let header = rows
             .next()
             .and_then(Header::new)
             .filter(|header| header.names.len() > 1 && header.is_terse());
         let widths: Vec<usize> = rows.map(|row| row.len()).collect();
         header.is_some_and(|header| {
-            !widths.is_empty() && widths.iter().all(|&width| width == header.names.len())
+            widths.len() > usize::from(has_title)
+                && widths.iter().all(|&width| width == header.names.len())
         })
     })
 }
@@ -129,15 +133,17 @@ impl Header {
         self.names.len()
     }
 
-    /// A column such as `Ticket No` or `Call Ref`.
+    /// A column such as `Ticket No`, `Call Ref` or `N° appel`.
     pub fn identifier(&self) -> Option<usize> {
         let is_among = |words: &str, part: &str| words.split(' ').any(|word| word == part);
         let things = "call appel ticket case dossier chat record recording conv";
+        let kinds = "id n no nr num number numero ref reference";
         self.names.iter().position(|name| {
             let mut splits = name.char_indices().map(|(at, _)| name.split_at(at));
             is_among("ref reference ticket case", name)
                 || splits.any(|(thing, kind)| {
-                    is_among(things, thing) && is_among("id no nr num number ref reference", kind)
+                    (is_among(things, thing) && is_among(kinds, kind))
+                        || (is_among(kinds, thing) && is_among(things, kind))
                 })
         })
     }

@@ -17,6 +17,10 @@ struct Cue {
 }
 
 pub fn call(text: &str, format: Format) -> Result<Call, ReadError> {
+    if text.contains("-->") && !text.trim().contains('\n') {
+        let cause = "the subtitles have lost their line breaks: with curl, use --data-binary";
+        return Err(Fault::unrecognised(cause).into());
+    }
     let cues = cues(text)?;
     if cues.is_empty() && format == Format::Srt {
         return Err(Fault::unrecognised(
@@ -64,8 +68,9 @@ fn cues(text: &str) -> Result<Vec<Cue>, ReadError> {
         let precedes_timing = lines.peek().is_some_and(|(_, next)| next.contains("-->"));
         let is_id =
             precedes_timing && (opens_block || line.bytes().all(|byte| byte.is_ascii_digit()));
-        let times =
-            line.split_once("-->").filter(|_| line.starts_with(|c: char| c.is_ascii_digit()));
+        let times = line.split_once("-->").filter(|_| {
+            if is_note { is_timing(line) } else { line.starts_with(|c: char| c.is_ascii_digit()) }
+        });
         if let Some((start, end)) = times {
             let (start, end) = time::clock(start)
                 .zip(end.split_whitespace().next().and_then(time::clock))
@@ -83,7 +88,9 @@ fn cues(text: &str) -> Result<Vec<Cue>, ReadError> {
             is_note = false;
         } else if let Some(cue) = cues.last_mut().filter(|_| !is_note && !is_id && !line.is_empty())
         {
-            cue.text.extend([line, "\n"]);
+            // SRT's position codes, such as {\an8}, open a line.
+            let code = line.strip_prefix("{\\").and_then(|rest| rest.split_once('}'));
+            cue.text.extend([code.map_or(line, |(_, speech)| speech), "\n"]);
         }
         opens_block = line.is_empty();
     }
@@ -96,11 +103,9 @@ fn voices(cue: &str) -> Vec<(Option<String>, String)> {
     let mut parts = cue.split('<');
     let mut voices = vec![(None, decoded(parts.next().unwrap_or_default()).into_owned())];
     for part in parts {
-        let (tag, text) = part.split_once('>').filter(|_| !part.starts_with(' ')).unzip();
-        if let Some((_, name)) = tag
-            .filter(|tag| tag.starts_with("v ") || tag.starts_with("v."))
-            .and_then(|tag| tag.split_once(' '))
-        {
+        let (tag, text) = part.split_once('>').filter(|(tag, _)| is_tag(tag)).unzip();
+        let voice = tag.and_then(|tag| tag.split_once([' ', '\t']));
+        if let Some((_, name)) = voice.filter(|(kind, _)| *kind == "v" || kind.starts_with("v.")) {
             voices.push((Some(decoded(name.trim()).into_owned()), String::new()));
         }
         if let Some((_, speech)) = voices.last_mut() {
@@ -108,4 +113,10 @@ fn voices(cue: &str) -> Vec<(Option<String>, String)> {
         }
     }
     voices
+}
+
+/// SRT does not escape `<`, so `<50 and yours is >100` is speech.
+fn is_tag(inside: &str) -> bool {
+    let is_named = inside.starts_with(|c: char| c == '/' || c.is_ascii_alphabetic());
+    !inside.contains('\n') && (is_named || time::clock(inside).is_some())
 }

@@ -192,7 +192,13 @@ impl Layout {
             {
                 return Err(row.fault(
                     "the theme",
-                    "it changes within one call: name the calls' ids with --id-column",
+                    match &id {
+                        Some(id) => format!(
+                            "it changes within the call {id:.40}: give each call its own id"
+                        ),
+                        None => "it changes within one call: name the calls' ids with --id-column"
+                            .into(),
+                    },
                 ));
             }
             let text = row.cell(self.text).unwrap_or_default();

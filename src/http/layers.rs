@@ -2,6 +2,7 @@
 //!
 //! Nothing from a body, a path or a query is logged or counted, as any may hold a caller's words.
 
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -30,9 +31,10 @@ pub async fn around(State(app): State<Arc<App>>, request: Request, next: Next) -
         .cloned();
     let is_probe = PROBES.contains(&route);
 
+    let is_kserve = request.uri().path().split('/').nth(1) == Some("v2");
     let is_allowed = is_probe || page::is_public(route) || has_key(&app.keys, request.headers());
     let mut response = if is_allowed { next.run(request).await } else { unauthorised() };
-    if route.starts_with("/v2") {
+    if is_kserve {
         response = kserve::reword(response);
     }
 
@@ -40,7 +42,7 @@ pub async fn around(State(app): State<Arc<App>>, request: Request, next: Next) -
     app.metrics.request(route, status, seconds);
     // A line for each request would cost as much as its answer, so the rest are logged at debug.
     let is_notable = !is_probe && (status >= 400 || given_id.is_some() || trace.is_some());
-    let id = given_id.unwrap_or_else(|| fastrand::u64(..).into());
+    let id = given_id.unwrap_or_else(|| RandomState::new().hash_one(()).into());
     let (request_id, traceparent) =
         (id.to_str().ok(), trace.as_ref().and_then(|trace| trace.to_str().ok()));
     if is_notable {
@@ -58,11 +60,15 @@ fn is_plain(id: &[u8]) -> bool {
         && id.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_.:=/+".contains(byte))
 }
 
+/// W3C Trace Context: lower-case hexadecimal, no version `ff`, and neither id all zeros.
 fn is_traceparent(value: &[u8]) -> bool {
+    let is_sound = |field: &[u8]| {
+        field.iter().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+            && (field.len() == 2 || field.iter().any(|&digit| digit != b'0'))
+    };
     let fields = value.split(|&byte| byte == b'-');
-    fields
-        .map(|field| field.iter().all(u8::is_ascii_hexdigit).then_some(field.len()))
-        .eq([2, 32, 16, 2].map(Some))
+    !value.starts_with(b"ff")
+        && fields.map(|field| is_sound(field).then_some(field.len())).eq([2, 32, 16, 2].map(Some))
 }
 
 fn has_key(keys: &[String], headers: &HeaderMap) -> bool {
@@ -83,4 +89,19 @@ fn unauthorised() -> Response {
         "this server needs its API key: send `Authorization: Bearer KEY`",
     );
     ([(header::WWW_AUTHENTICATE, "Bearer")], problem).into_response()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_valid_traceparent_is_kept() {
+        let sound = "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-00";
+        assert!(is_traceparent(sound.as_bytes()));
+        let zero = sound.replace("00f067aa0ba902b7", &"0".repeat(16));
+        for bad in [zero, sound.to_uppercase(), sound.replacen("00", "ff", 1), sound[1..].into()] {
+            assert!(!is_traceparent(bad.as_bytes()), "{bad}");
+        }
+    }
 }

@@ -17,14 +17,19 @@ pub struct Reading {
     /// The agent's speaker label, such as `spk_0`; several have commas between.
     agent: Option<String>,
     /// A table's column with the speech.
+    #[serde(alias = "text-column")]
     text_column: Option<String>,
     /// A table's column with the call's id.
+    #[serde(alias = "id-column")]
     id_column: Option<String>,
     /// A table's column with the speaker.
+    #[serde(alias = "speaker-column")]
     speaker_column: Option<String>,
     /// A table's column with each turn's start.
+    #[serde(alias = "start-column")]
     start_column: Option<String>,
     /// A table's column with each turn's end.
+    #[serde(alias = "end-column")]
     end_column: Option<String>,
 }
 

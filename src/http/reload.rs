@@ -47,7 +47,7 @@ fn reload(app: &App, path: &Path, is_asked: bool) {
                 catalogue.add(model);
             }
             Err(error) => {
-                tracing::error!(file = %file.display(), %error, "refused a model file; what was serving still is");
+                tracing::error!(file = %file.display(), %error, "refused a model file, and kept the model in service");
                 app.metrics.reload_failures.inc();
             }
         }

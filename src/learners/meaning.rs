@@ -1,8 +1,8 @@
 //! Which theme does a call's embedding point to?
 //!
 //! A margin classifier and the themes' means, on the embedding and on its distances from random
-//! hyperplanes. Those bend the boundary between close themes, as a kernel would, yet no training
-//! call is kept. Once the sides of the planes are known the score is linear, so it splits exactly
+//! hyperplanes. Those bend the boundary between close themes, as a kernel would, without a list
+//! of training calls. Once the sides of the planes are known the score is linear, so it splits exactly
 //! among the turns.
 
 use rand::RngExt;
@@ -55,7 +55,7 @@ impl Meaning {
         seed: u64,
         progress: &dyn Progress,
     ) -> (Self, Matrix) {
-        progress.begin("training on the embeddings", folds.0.len() + 1);
+        progress.begin("training on the embeddings", folds.0.len());
         let space = Space::new(examples, seed);
         let width = examples.embedding_width;
         let design =
@@ -140,7 +140,8 @@ impl Space {
     /// The call's direction from the centre, at unit length, and each turn's part of that.
     fn split(&self, call: &Features) -> Option<(Point, impl Iterator<Item = Point>)> {
         let row = |vector: &[f32]| Matrix::from_rows(vector.len(), &[vector]);
-        let mut direction = row(&call.embedding()?);
+        let embedding = call.embedding()?;
+        let mut direction = row(&embedding);
         let shrink = inverse_length(&direction);
         direction.scale(shrink);
         // A part takes as much of the centre as it gives of the direction.
@@ -150,7 +151,7 @@ impl Space {
             part.add(&self.centre, -dot(part.padded(0), direction.padded(0)));
             part
         };
-        let whole = centred(&call.embedding()?);
+        let whole = centred(&embedding);
         let stretch = inverse_length(&whole);
         let place = move |mut coordinates: Matrix| {
             coordinates.scale(stretch);

@@ -9,8 +9,8 @@ use multiversion::multiversion;
 use ndarray::{ArrayView2, ShapeBuilder};
 use prefetch_index::prefetch_index;
 use rayon::prelude::*;
-use serde::de::{DeserializeOwned, Error};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::Weight;
 
 /// Rows are padded with zeros to a multiple of this: one AVX-512 register.
 pub const LANES: usize = 16;
@@ -21,16 +21,6 @@ pub(super) type Block = [f32; LANES];
 #[multiversion(targets("x86_64+avx512f+avx512bw+avx512dq+avx512vl", "x86_64+avx2"))]
 pub fn vectorised<R, F: FnOnce() -> R>(work: F) -> R {
     work()
-}
-
-/// A number that a [`Matrix`] can hold.
-pub trait Weight: Copy + Default + Into<f32> + Send + Sync + Serialize + DeserializeOwned {}
-impl Weight for f32 {}
-impl Weight for i8 {}
-
-/// Whether a weight read from a file is one that training could give. No sum of such overflows.
-pub fn is_sound(weight: f32) -> bool {
-    weight.abs() < 1e7
 }
 
 /// A row-major matrix whose rows are padded for vector instructions.
@@ -182,27 +172,6 @@ impl From<ArrayView2<'_, f32>> for Matrix {
             ndarray::aview_mut1(matrix.row_mut(row)).assign(&values);
         }
         matrix
-    }
-}
-
-/// Saved without its padding.
-impl<T: Weight> Serialize for Matrix<T> {
-    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
-        (self.columns as u32, self.iter().collect::<Vec<_>>().concat()).serialize(output)
-    }
-}
-
-impl<'de, T: Weight> Deserialize<'de> for Matrix<T> {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let (columns, values) = <(u32, Vec<T>)>::deserialize(input)?;
-        let columns = columns as usize;
-        if columns == 0 || !values.len().is_multiple_of(columns) {
-            return Err(D::Error::custom("a matrix has uneven rows"));
-        }
-        if !values.iter().fold(true, |all, &value| all & is_sound(value.into())) {
-            return Err(D::Error::custom("a weight is out of range"));
-        }
-        Ok(Self::from_rows(columns, &values.chunks_exact(columns).collect::<Vec<_>>()))
     }
 }
 

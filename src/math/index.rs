@@ -30,6 +30,10 @@ impl Index {
             Self { buckets: vec![Bucket([EMPTY; 4]); 1 + 3 * len / 4], len: len as u64 };
         for (position, key) in (0..len as u64).zip(keys) {
             let mut at = index.home(key);
+            // Only a damaged file repeats a key, which must not make this quadratic.
+            if u64::from(index.find(key, at)) < index.len {
+                continue;
+            }
             while index.buckets[at].0[3] != EMPTY {
                 at = (at + 1) % index.buckets.len();
             }

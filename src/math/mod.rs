@@ -1,17 +1,17 @@
 //! Which arithmetic do the learners share?
 
-mod bytes;
 mod cholesky;
 mod dense;
 mod index;
 mod random;
 mod rows;
+mod saved;
 mod sparse;
 
-pub use bytes::Bytes;
 pub use cholesky::Cholesky;
-pub use dense::{LANES, Matrix, Weight, is_sound, vectorised};
+pub use dense::{LANES, Matrix, vectorised};
 pub use index::Index;
 pub use random::{Random, stream};
 pub use rows::{argmax, dot, largest, softmax, squared_distance, sum};
+pub use saved::{Bytes, Weight, is_sound};
 pub use sparse::Ragged;

@@ -2,7 +2,8 @@
 
 use std::array;
 
-use super::dense::{Block, LANES, Weight};
+use super::Weight;
+use super::dense::{Block, LANES};
 
 /// The sum of a padded row.
 #[inline(always)]

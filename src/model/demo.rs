@@ -16,7 +16,7 @@ impl Model {
     }
 
     /// Every demo model, the default first.
-    pub fn demos() -> Result<Vec<Self>, ModelError> {
+    pub(crate) fn demos() -> Result<Vec<Self>, ModelError> {
         DEMOS.iter().map(|(name, bytes)| Self::from_bytes(name, bytes)).collect()
     }
 }

@@ -33,6 +33,10 @@ impl Familiarity {
         Self { most_unknown: (ROOM + TIMES_USUAL * usual).min(1.0) }
     }
 
+    pub fn is_sound(self) -> bool {
+        (0.0..=1.0).contains(&self.most_unknown)
+    }
+
     pub fn admits(self, call: &Features) -> bool {
         let error = (self.most_unknown * (1.0 - self.most_unknown) / call.length as f32).sqrt();
         !call.words.is_empty() && unknown_share(call) <= self.most_unknown + ERRORS * error

@@ -159,6 +159,8 @@ impl Saved {
     fn is_sound(&self) -> bool {
         let width = self.encoder.as_ref().map_or(0, |encoder| encoder.width());
         self.themes.len() >= 2
+            && (0.0..=1.0).contains(&self.held_out.min_confidence)
+            && self.familiarity.is_sound()
             && self.views.is_sound()
             && self.fusion.fits(self.views.shape(), width, self.themes.len())
     }

@@ -1,17 +1,18 @@
 //! Which theme does each training call have, and which calls are copies of another?
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
+use foldhash::quality::FixedState;
 use icu_normalizer::ComposingNormalizerBorrowed;
 use rayon::prelude::*;
 
 use super::{Theme, TrainError};
 use crate::call::{Call, Turn};
-use crate::text;
+use crate::text::{self, Scratch};
 
 /// Far above any call centre's list; reaching it means that the labels are really ids.
-const MOST_THEMES: usize = 5000;
+pub const MOST_THEMES: usize = 5000;
 
 /// What is left of a theme's name without its letter case and surrounding space.
 pub fn theme_key(name: &str) -> String {
@@ -78,13 +79,14 @@ pub fn originals(calls: &[&Call]) -> Vec<usize> {
 }
 
 fn fingerprint(call: &Call) -> u64 {
-    let (mut hasher, mut scratch, mut words) =
-        (DefaultHasher::new(), text::Scratch::default(), String::new());
+    let (mut hasher, mut scratch) = (FixedState::default().build_hasher(), Scratch::default());
     for turn in Turn::chronological(&call.turns).map(|turn| &call.turns[turn]) {
-        words.clear();
-        text::tokenize(&turn.text, &mut scratch, |token| words.extend([token.word, " "]));
-        (&words, [turn.begins(), turn.ends().or(turn.duration)].map(|time| time.map(f64::to_bits)))
-            .hash(&mut hasher);
+        text::tokenize(&turn.text, &mut scratch, |token| match token.packed {
+            Some(packed) => packed.hash(&mut hasher),
+            None => token.word.hash(&mut hasher),
+        });
+        let times = [turn.begins(), turn.ends().or(turn.duration)];
+        times.map(|time| time.map(f64::to_bits)).hash(&mut hasher);
         turn.entities.iter().for_each(|entity| (&entity.kind, &entity.text).hash(&mut hasher));
     }
     hasher.finish()

@@ -2,6 +2,7 @@
 
 use super::answer::{Abstention, Answer, Contribution, Input, ThemeScore};
 use super::familiarity::unknown_share;
+use super::labels::MOST_THEMES;
 use super::{Model, Saved};
 use crate::call::{Call, InvalidCall};
 use crate::learners::{BadSetting, Scores};
@@ -34,7 +35,7 @@ impl Default for Options {
 impl Options {
     /// Checks options that a user typed.
     pub fn check(&self) -> Result<(), BadSetting> {
-        BadSetting::unless_within("top", self.top, 1..=u32::MAX as usize)?;
+        BadSetting::unless_within("top", self.top.min(MOST_THEMES), 1..=MOST_THEMES)?;
         BadSetting::unless_within("min_confidence", self.min_confidence.unwrap_or(0.0), 0.0..=1.0)
     }
 }

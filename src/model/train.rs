@@ -53,7 +53,7 @@ pub enum TrainError {
     NoWords,
     #[error("only topic spaces learn from unlabelled calls, and this method has none")]
     UnlabelledUnused,
-    #[error("an encoder joins a fusion: leave out the encoder, or the method")]
+    #[error("only the default method, fusion, can use an encoder")]
     EncoderUnused,
     #[error(
         "these settings need about {:.1} GB of {what}, and the limit is {:.1} GB: \
@@ -114,7 +114,7 @@ impl Model {
             .enumerate()
             .map(|(at, call)| read(call, encoder.filter(|_| at < labels.len())));
         let features: Vec<Features> = features.inspect(|_| progress.step()).collect();
-        if features.iter().all(|call| call.words.is_empty()) {
+        if features[..labels.len()].iter().all(|call| call.words.is_empty()) {
             return Err(TrainError::NoWords);
         }
         let names: Vec<Features> =

@@ -33,7 +33,7 @@ pub fn class(c: char) -> Class {
 /// Appends `word` without case, accents or compatibility forms.
 pub fn fold_into(word: &str, out: &mut String) {
     for c in word.chars() {
-        if c.is_ascii() {
+        if c.is_ascii() && c != '`' {
             out.push(c.to_ascii_lowercase());
         } else if let Some((_, known)) = LATIN.get(c as usize) {
             out.push_str(known);

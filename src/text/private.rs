@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::fold::{Class, class};
+
 /// A single token with this many digits is a postcode or a reference.
 pub const DIGITS_IN_TOKEN: usize = 5;
 /// Groups that add up to this many digits are a telephone or card number.
@@ -11,7 +13,7 @@ const LONGEST_MASK: usize = 40;
 /// The first e-mail address at or after `from`.
 pub fn next_email(text: &str, from: usize) -> Option<Range<usize>> {
     let in_address = |c: char| {
-        c.is_alphanumeric()
+        (c.is_alphanumeric() && class(c) != Class::Unspaced)
             || matches!(c, '.' | '_' | '-' | '+' | '%' | '\'' | '\u{300}'..='\u{36f}')
     };
     memchr::memchr_iter(b'@', &text.as_bytes()[from..]).find_map(|at| {

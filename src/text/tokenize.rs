@@ -192,6 +192,7 @@ mod tests {
             ("on 06 12 34 56 78 or AB123456, bus 38", "on <Digits> or <Digits> bus 38"),
             ("card 4, 5, 3, 2, 1, 1, 9 thanks", "card <Digits> thanks"),
             ("我丢了bag。ガ カ\u{3099}", "我 丢 了 bag カ\u{3099} カ\u{3099}"),
+            ("是jo@x.com我 don`t", "是 <Email> 我 don't"),
             ("ที่นี่ किताब", "ที่ นี่ किताब"),
         ] {
             let words: Vec<String> = tokens(text).into_iter().map(|token| token.0).collect();

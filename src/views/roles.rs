@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 use super::dialogue::Dialogue;
 use super::vocabulary::Vocabulary;
 use crate::call::Role;
+use crate::math::is_sound;
 use crate::text::Packed;
 
 /// Words that give a side away in English and French, before anything is learned.
@@ -54,7 +55,7 @@ impl Habits {
     }
 
     pub fn fits(&self, words: usize) -> bool {
-        self.0.len() == words
+        self.0.len() == words && self.0.iter().copied().all(is_sound)
     }
 
     /// Gives every segment a role. Where only one side is named, the other speaker is the other side.

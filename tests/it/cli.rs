@@ -68,3 +68,36 @@ fn failed_training_names_the_cause_and_keeps_the_old_file() {
     }
     assert!(run(&["train", &model, "-o", &model], "").err.contains("also an input"));
 }
+
+#[test]
+fn every_command_has_an_example_and_is_completed() {
+    let (help, script) = (succeed(&["--help"]), succeed(&["completions", "fish"]));
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let names = listed.map_while(|line| line.strip_prefix("  ")?.split(' ').next());
+    let names: Vec<&str> = names.filter(|name| !["", "help"].contains(name)).collect();
+    assert_eq!(names.len(), 9);
+    for name in names {
+        let help = succeed(&[name, "--help"]);
+        assert!(help.split_once("Example:").unwrap().1.contains(&format!("calltheme {name}")));
+        assert!(script.contains(&format!("-a \"{name}\"")), "{name}");
+    }
+}
+
+#[test]
+fn likely_slips_are_refused_or_pointed_out() {
+    let scratch = Scratch::new();
+    let (model, report) = (scratch.path("m.bin"), scratch.path("report.html"));
+    let train = ["train", "-", "-o", &model, "--method", "linear"];
+    let table = "text;theme\nlost my bag;Lost\nlost my coat;lost\n;lost\nmy fare;fares\nthe fare;fares\nlost fare;fares\n";
+    for flags in [["--rounds", "5"], ["--rank", "3"]] {
+        let refused = run(&[&train[..], &flags].concat(), table);
+        assert!(!refused.succeeded && refused.err.contains("has no use for"), "{}", refused.err);
+    }
+    let said = run(&train, table).err;
+    assert!(said.contains("Lost/lost") && said.contains("no speech: standard input:4"), "{said}");
+
+    let evaluate = ["evaluate", "-m", &model, "-", "--report", &report];
+    assert!(run(&evaluate, table).err.contains("training calls"));
+    assert!(!run(&evaluate, "text;theme\nmy bag;fares\n").err.contains("training calls"));
+    assert!(std::fs::read_to_string(report).unwrap().contains("standard input:2"));
+}

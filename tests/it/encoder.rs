@@ -136,6 +136,8 @@ fn an_encoder_that_will_not_do_is_refused_before_training() {
         ("config.json", "heads\":2", "heads\":0", "a model of these sizes"),
         ("config.json", "{", "", "config.json: "),
         ("modules.json", "Pooling", "Dense", "the module \"models.Dense\""),
+        ("1_Pooling/config.json", "{", "{\"pooling_mode_cls_token\": true,", "cls_token"),
+        ("tokenizer.json", "[\"[CLS]\",1]", "[\"[CLS]\",999]", "more tokens than"),
         ("1_Pooling/config.json", "true", "false", "mean pooling"),
         ("tokenizer.json", "\"z\":", "\"zz\":999,\"z\":", "more tokens than"),
     ] {
@@ -150,7 +152,10 @@ fn an_encoder_that_will_not_do_is_refused_before_training() {
     }
     let linear = Settings { method: Method::Linear, ..tiny_settings() };
     assert!(
-        Model::train(&SAMPLES, &linear, &()).unwrap_err().to_string().contains("joins a fusion")
+        Model::train(&SAMPLES, &linear, &())
+            .unwrap_err()
+            .to_string()
+            .contains("only the default method")
     );
 }
 

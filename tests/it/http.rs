@@ -90,3 +90,24 @@ fn the_openapi_document_is_current() {
         "run `UPDATE_OPENAPI=1 cargo test openapi`"
     );
 }
+
+#[test]
+fn likely_slips_are_refused_or_pointed_out() {
+    let server = Server::start(&[]);
+    let answer =
+        |query| server.post(&format!("/v1/classify?{query}"), "my card and my fare").json();
+    assert_eq!(answer("min-confidence=1"), answer("min_confidence=1"));
+    assert!(answer("topp=1")["warnings"][0].as_str().unwrap().contains("query parameter"));
+    for (body, advice) in [
+        (
+            "Calls of December;;\n;;\nRef;What was said;Why\n1;my bag;lost\n2;my fare;fares\n",
+            "text-column",
+        ),
+        ("WEBVTT00:01.000 --> 00:02.000I lost my bag", "--data-binary"),
+    ] {
+        let refused = server.post("/v1/classify", body);
+        assert!(refused.status == 422 && refused.text.contains(advice), "{}", refused.text);
+    }
+    assert_eq!(server.post("/v1/convert", "N° appel;Texte\n7;mon sac").json()["id"], "7");
+    assert!(server.get("/v2/nope").json()["error"].is_string());
+}

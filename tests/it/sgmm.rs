@@ -118,3 +118,14 @@ fn projections_are_distributions() {
             .contains("the nearest has")
     );
 }
+
+#[test]
+fn a_model_with_fewer_frames_than_gaussians_still_loads() {
+    let calls = (0..100).map(|number| Call {
+        theme: Some((number % 2).to_string()),
+        ..said(&format!("hello thanks w{number}"))
+    });
+    let sgmm = SgmmParams { gaussians: 8, spaces: 2, ..SgmmParams::default() };
+    let model = Model::train(&Vec::from_iter(calls), &settings(sgmm), &()).unwrap();
+    Model::from_bytes("m", &model.to_bytes().unwrap()).unwrap();
+}

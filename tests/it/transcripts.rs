@@ -290,3 +290,17 @@ fn rows_are_neither_merged_nor_split_nor_lost() {
         [true, false, true]
     );
 }
+
+/// Each case has a file, and the `speaker|text|start` of its turns.
+#[test]
+fn the_rarer_forms_of_each_format_lose_nothing() {
+    for case in json_lines(include_str!("../fixtures/variations.jsonl")) {
+        let file = case["file"].as_str().map_or(case["file"].to_string(), str::to_owned);
+        let starts = read(&file).turns.into_iter().map(|turn| turn.start.map(|at| at.to_string()));
+        let found = turns(&file).into_iter().zip(starts);
+        let found = found.map(|(turn, start)| format!("{turn}|{}", start.unwrap_or_default()));
+        assert_eq!(case["turns"], serde_json::json!(Vec::from_iter(found)), "{file}");
+    }
+    let mail = r#"{"parties": [], "dialog": [{"type": "text", "mediatype": "multipart/mixed", "body": "--b"}]}"#;
+    assert!(read_calls(mail.as_bytes()).unwrap_err().to_string().contains("dialog[0].body"));
+}

@@ -83,13 +83,28 @@ struct Item {
     role: Label,
     text: Option<String>,
     lexical: Option<String>,
+    audio_timings: Option<Vec<WordTiming>>,
+}
+
+/// In ticks.
+#[derive(Deserialize)]
+struct WordTiming {
+    offset: f64,
+    duration: f64,
 }
 
 pub fn conversations(json: &str) -> Result<Vec<Call>, ReadError> {
     let turn = |item: Item| Turn {
         role: item.role.get().and_then(Role::named_by),
         speaker: item.participant_id.0,
-        text: item.text.or(item.lexical).unwrap_or_default(),
+        text: item.text.filter(|text| !text.is_empty()).or(item.lexical).unwrap_or_default(),
+        start: item.audio_timings.iter().flatten().next().map(|word| word.offset / TICKS_A_SECOND),
+        end: item
+            .audio_timings
+            .iter()
+            .flatten()
+            .last()
+            .map(|word| (word.offset + word.duration) / TICKS_A_SECOND),
         ..Turn::default()
     };
     let call = |Conversation { id, conversation_items }| {

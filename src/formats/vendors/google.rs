@@ -1,4 +1,4 @@
-//! Google's Speech-to-Text (v1 and v2) and CCAI Insights.
+//! Google's Speech-to-Text, v1 and v2.
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::outline::Outline;
 use super::{Label, Text, parse, text};
-use crate::call::{Call, Role, Turn};
+use crate::call::Call;
 use crate::formats::speech::{self, Piece};
 use crate::formats::time::Time;
 use crate::formats::{Fault, ReadError};
@@ -137,10 +137,12 @@ fn call(id: Option<String>, stretches: &[Stretch]) -> Call {
             .first()
             .is_some_and(|best| !best.words.is_empty() || !text(&best.transcript).is_empty())
     };
-    stretches
-        .iter()
-        .filter(has_speech)
-        .for_each(|stretch| channels.entry(stretch.channel.max(1)).or_default().push(stretch));
+    let spoken: Vec<&Stretch> = stretches.iter().filter(has_speech).collect();
+    // A last result without a channel may repeat every channel.
+    let is_over_all = spoken.last().is_some_and(|last| last.channel == 0);
+    for stretch in if is_over_all { without_repeats(&spoken) } else { &spoken } {
+        channels.entry(stretch.channel.max(1)).or_default().push(stretch);
+    }
     let turns = channels.iter().flat_map(|(channel, stretches)| {
         let mut start = Some(0.0);
         let turns = without_repeats(stretches).iter().flat_map(move |stretch| {
@@ -162,62 +164,12 @@ fn call(id: Option<String>, stretches: &[Stretch]) -> Call {
 /// With diarization, the last result lists every word of the call again, this time with speakers.
 fn without_repeats<'a, 'b>(stretches: &'a [&'b Stretch<'b>]) -> &'a [&'b Stretch<'b>] {
     let Some((last, earlier)) = stretches.split_last() else { return stretches };
+    let said: foldhash::HashSet<&str> = last.words().map(|word| word.text).collect();
+    let before = || earlier.iter().flat_map(|stretch| stretch.words());
     let opening = |word: Piece<'b>| (word.text, word.start);
-    let starts_again = earlier.iter().flat_map(|stretch| stretch.words()).next().map(opening)
-        == last.words().next().map(opening);
+    let starts_again = before().next().map(opening) == last.words().next().map(opening);
     let repeats = last.has_speakers()
-        && (starts_again || !earlier.iter().any(|stretch| stretch.has_speakers()));
+        && (starts_again || !earlier.iter().any(|stretch| stretch.has_speakers()))
+        && 10 * before().filter(|word| said.contains(word.text)).count() >= 9 * before().count();
     &stretches[if repeats { earlier.len() } else { 0 }..]
-}
-
-#[derive(Deserialize)]
-struct Entries {
-    #[serde(alias = "transcriptSegments")]
-    entries: Vec<Entry>,
-}
-
-#[derive(Deserialize)]
-struct Resource {
-    transcript: Entries,
-}
-
-#[derive(Deserialize)]
-struct Entry {
-    text: String,
-    role: Option<String>,
-    #[serde(default)]
-    user_id: Label,
-    #[serde(rename = "segmentParticipant")]
-    participant: Option<Participant>,
-    #[serde(default)]
-    start_timestamp_usec: Time,
-    #[serde(rename = "messageTime", default)]
-    date: Time,
-}
-
-#[derive(Deserialize)]
-struct Participant {
-    role: Option<String>,
-}
-
-pub fn insights(json: &str, outline: &Outline) -> Result<Call, ReadError> {
-    let Entries { entries } =
-        if outline.has("transcript") { parse::<Resource>(json)?.transcript } else { parse(json)? };
-    let turns = entries.into_iter().map(|entry| {
-        let role = entry
-            .role
-            .or_else(|| entry.participant?.role)
-            .filter(|role| Role::named_by(role).is_some());
-        let start = entry.start_timestamp_usec.0.map(|micros| micros / 1e6).or(entry.date.0);
-        Piece {
-            speaker: role.as_deref().or(entry.user_id.get()),
-            text: &entry.text,
-            start,
-            end: None,
-        }
-        .turn()
-    });
-    let mut turns: Vec<Turn> = turns.collect();
-    speech::from_zero(&mut turns);
-    Ok(speech::call(Format::GoogleCcai, None, turns))
 }

@@ -3,6 +3,7 @@
 mod assemblyai;
 mod aws;
 mod azure;
+mod ccai;
 mod deepgram;
 mod google;
 mod outline;
@@ -33,7 +34,7 @@ pub fn calls(text: &str, format: Option<Format>) -> Result<Vec<Call>, ReadError>
         Format::AwsCallAnalytics | Format::AwsContactLens => aws::analytics(text, format),
         Format::Deepgram => deepgram::call(text),
         Format::Assemblyai => assemblyai::call(text),
-        Format::GoogleCcai => google::insights(text, &outline),
+        Format::GoogleCcai => ccai::call(text, &outline),
         Format::AzureBatch | Format::AzureFast => azure::phrases(text, format),
         Format::Whisper | Format::Whisperx | Format::OpenaiDiarized => whisper::call(text, format),
         Format::Vcon => vcon::call(text),

@@ -57,6 +57,7 @@ impl Outline {
             () if any("word_segments") => Format::Whisperx,
             () if any("segments") && any("task") && !any("language") => Format::OpenaiDiarized,
             () if any("segments") || (any("text") && any("task usage logprobs")) => Format::Whisper,
+            () if self.keys == ["text"] => Format::Whisper,
             () => return None,
         })
     }

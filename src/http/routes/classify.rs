@@ -1,9 +1,10 @@
 //! Why did this customer call?
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::body::Body;
 use axum::extract::State;
+use axum::http::Uri;
 use axum::response::Response;
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -30,6 +31,7 @@ pub struct Parameters {
     explain: bool,
     /// Abstain below this confidence, rather than below the model's own threshold.
     #[param(minimum = 0, maximum = 1)]
+    #[serde(alias = "min-confidence")]
     min_confidence: Option<f32>,
 }
 
@@ -54,6 +56,18 @@ impl Parameters {
     }
 }
 
+/// Gateways add parameters of their own, so a name that we do not know is not an error.
+fn unknown_parameter(uri: &Uri) -> Option<&'static str> {
+    static KNOWN: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let all = [Reading::into_params(|| None), Parameters::into_params(|| None)].concat();
+        all.into_iter().flat_map(|known| [known.name.replace('_', "-"), known.name]).collect()
+    });
+    let mut names = uri.query()?.split('&').filter_map(|pair| pair.split('=').next());
+    let is_known = |name: &str| name.is_empty() || KNOWN.iter().any(|known| known == name);
+    (!names.all(is_known))
+        .then_some("a query parameter is unknown and was ignored: /docs lists them")
+}
+
 /// Classify one call.
 #[utoipa::path(post, path = "/v1/classify", tag = "classify", params(Reading, Parameters), request_body = Call, responses(
     (status = OK, description = "The theme, or an abstention", body = Answer),
@@ -63,11 +77,14 @@ pub async fn classify(
     State(app): State<Arc<App>>,
     Query(reading): Query<Reading>,
     Query(query): Query<Parameters>,
+    uri: Uri,
     body: Body,
 ) -> Result<Response, Problem> {
     let (served, options) = (app.models.get(reading.model.as_deref())?, query.options()?);
+    let warning = unknown_parameter(&uri);
     app.run_on_call(served, reading, body, move |app, model, call| {
-        let answer = model.classify(call, &options)?;
+        let mut answer = model.classify(call, &options)?;
+        answer.warnings.extend(warning);
         app.metrics.answer(&answer);
         app.admission.buffer().json(&answer)
     })
@@ -86,15 +103,18 @@ pub async fn batch(
     State(app): State<Arc<App>>,
     Query(reading): Query<Reading>,
     Query(query): Query<Parameters>,
+    uri: Uri,
     body: Body,
 ) -> Result<Response, Problem> {
     let (served, options) = (app.models.get(reading.model.as_deref())?, query.options()?);
+    let warning = unknown_parameter(&uri);
     app.run(Size::Batch, served, body, move |app, served, job| {
         let reader = reading.reader(app.admission.limit(Size::Batch));
         let lines = |record| {
             let (mut lines, calls) = (Vec::with_capacity(1024), reader.parse(record));
             for call in each(&calls).take_while(|_| !job.is_abandoned()) {
-                let outcome = outcome(&served.model, call, &options);
+                let mut outcome = outcome(&served.model, call, &options);
+                outcome.iter_mut().for_each(|answer| answer.warnings.extend(warning));
                 outcome_line(outcome.inspect(|answer| app.metrics.answer(answer)), &mut lines);
             }
             lines

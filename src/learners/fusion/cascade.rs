@@ -41,9 +41,9 @@ impl Step {
         });
         let mut savings: Vec<(f32, f64)> = savings.collect();
         savings.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let running = savings.into_iter().scan(0.0, |saved, (margin, saving)| {
-            *saved += saving;
-            Some((margin.next_up(), *saved))
+        let running = savings.chunk_by(|a, b| a.0 == b.0).scan(0.0, |saved, tied| {
+            *saved += tied.iter().map(|trial| trial.1).sum::<f64>();
+            Some((tied[0].0.next_up(), *saved))
         });
         let (close, saved) =
             running.fold((0.0, 0.0), |best, next| if next.1 > best.1 { next } else { best });

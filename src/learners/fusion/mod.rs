@@ -113,10 +113,11 @@ impl Fusion {
             first.own_view().is_none() || (first.sgmm().is_some() && self.members.len() == 1)
         };
         let fits = |Member { learner, step, .. }: &Member| {
-            is_sound(step.keep)
-                && is_sound(step.weight)
+            [step.keep, step.weight].iter().all(|&weight| is_sound(weight) && weight >= 0.0)
                 && learner.fits(shape, embedding_width, themes)
         };
-        self.learners().next().is_some_and(can_lead) && self.members.iter().all(fits)
+        self.learners().next().is_some_and(can_lead)
+            && self.learners().map(|learner| learner.kind() as u8).is_sorted_by(|a, b| a < b)
+            && self.members.iter().all(fits)
     }
 }

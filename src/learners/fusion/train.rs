@@ -30,10 +30,16 @@ pub struct Params<'a> {
 impl Params<'_> {
     pub fn cost(&self, examples: &Examples) -> Cost {
         let (words, topics) = (|| linear::cost(examples), || self.sgmm.cost(examples));
+        // A table for each side, and costs for each view.
+        let boosted = || Cost {
+            file: 2.0 * words().file,
+            memory: words().memory + (80 * examples.calls.len() * examples.themes) as f64,
+        };
         match self.method {
-            Method::Linear | Method::Mumbo => words(),
+            Method::Linear => words(),
+            Method::Mumbo => boosted(),
             Method::Sgmm => topics(),
-            Method::Fusion => words().then(topics()).then(Meaning::cost(examples)),
+            Method::Fusion => words().then(boosted()).then(topics()).then(Meaning::cost(examples)),
         }
     }
 

@@ -17,7 +17,7 @@ use crate::learners::folds::{FOLDS, Fold, Folds};
 use crate::learners::stacking::{Targets, mix};
 use crate::learners::table::Table;
 use crate::learners::{Cost, Examples};
-use crate::math::Matrix;
+use crate::math::{Index, Matrix};
 use crate::progress::Progress;
 
 const OTHER_VIEWS: [View; 3] = [View::TurnTaking, View::Timing, View::Entities];
@@ -40,7 +40,7 @@ pub fn fit(
     seed: u64,
     progress: &dyn Progress,
 ) -> (Linear, Matrix) {
-    progress.begin("training the linear model", folds.0.len() + 1);
+    progress.begin("training the linear model", folds.0.len());
     let space = WordSpace::new(examples);
     let calls = design_rows(examples, folds);
     let trainer = Trainer {
@@ -50,13 +50,16 @@ pub fn fit(
         others: OTHER_VIEWS.map(|view| other_design(&calls, view, examples)),
     };
 
-    let parts = try_folds(examples, folds, progress, |fold, rows| trainer.try_fold(fold, rows));
-    let weights = choose_mix(&Targets::new(folds), parts.each_ref());
-
     let everyone: Vec<usize> = (0..examples.calls.len()).collect();
-    let (mut words, mut means) =
-        (trainer.margins(&everyone), Matrix::zeros(trainer.words.columns, examples.themes));
-    trainer.means(&everyone, &mut means);
+    let (parts, (mut words, means)) = rayon::join(
+        || try_folds(examples, folds, progress, |fold, rows| trainer.try_fold(fold, rows)),
+        || {
+            let mut means = Matrix::zeros(trainer.words.columns, examples.themes);
+            trainer.means(&everyone, &mut means);
+            (trainer.margins(&everyone), means)
+        },
+    );
+    let weights = choose_mix(&Targets::new(folds), parts.each_ref());
     words.scale(weights[0]);
     words.add(&means, weights[1]);
     drop(means);
@@ -78,9 +81,9 @@ pub fn fit(
 pub fn cost(examples: &Examples) -> Cost {
     let rare: usize = examples.calls.iter().map(|call| call.rare_spellings.items().len()).sum();
     let terms: usize = examples.calls.iter().map(|call| call.words.len() + call.pairs.len()).sum();
-    let grams = (examples.spellings.items().len() + rare).min(1 << 22);
+    let grams = (examples.spellings.items().len() + rare).min(Index::MOST_KEYS);
     let weights = ((grams + examples.shape.of(View::CustomerWords)) * examples.themes) as f64;
-    let at_once = rayon::current_num_threads().min(FOLDS) as f64;
+    let at_once = (2 + rayon::current_num_threads().min(FOLDS)) as f64;
     let duals = (examples.calls.len() * examples.themes) as f64;
     Cost { file: weights, memory: 4.0 * at_once * (weights + duals) + 32.0 * terms as f64 }
 }

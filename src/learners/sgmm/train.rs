@@ -27,7 +27,6 @@ impl SgmmParams {
         let keywords = keywords::select(examples, params.keywords_for(examples.themes), |word| {
             topics.spaces[0].knows(word)
         });
-        params.rank = params.rank.min(params.gaussians * keywords.len());
         let frames = Frames { topics, projector: Projector::new(topics.spaces.clone(), keywords) };
 
         let mut random = stream(seed, usize::MAX);
@@ -49,6 +48,9 @@ impl SgmmParams {
         } else {
             let background = Mixture::fit(&sample, params.gaussians, floor, &mut random);
             drop(sample);
+            // Calls with few words may give fewer frames than there were to be Gaussians.
+            params.gaussians = background.gaussians();
+            params.rank = params.rank.min(params.gaussians * frames.projector.keywords.len());
             let adapted = frames.statistics(&background, examples).fit(params.rank, &mut random);
             Themes::Adapted(background, adapted.into())
         };
