@@ -1,8 +1,10 @@
 """Each server on one core with its default settings, and its client on another."""
 
 import json
+import os
 import pickle
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -40,16 +42,25 @@ class Server:
     pid: int
     start_up: float
 
+    @contextmanager
+    def awake(self) -> Iterator[None]:
+        """Servers share a core, so each is stopped while it is not being measured."""
+        os.kill(self.pid, signal.SIGCONT)
+        yield
+        os.kill(self.pid, signal.SIGSTOP)
+
     def rate(self, bodies: Path, route: str = "/v1/classify", connections: int = 16) -> float:
         script, url = Path(__file__).with_name("post.lua"), f"http://{self.address}{route}"
         load = ("-t1", f"-c{connections}", f"-d{SECONDS}s", "-s", script, url, "--", bodies)
-        report = run("wrk", *load, cores=CLIENT)
+        with self.awake():
+            report = run("wrk", *load, cores=CLIENT)
         if "Non-2xx" in report:
             raise RuntimeError(report)
         return float(re.findall(r"Requests/sec: *(\S+)", report)[0])
 
     def p99(self, bodies: Path, rate: float) -> float:
-        return float(probe("paced", self.address, bodies, rate, SECONDS, cores=CLIENT)) / 1000
+        with self.awake():
+            return float(probe("paced", self.address, bodies, rate, SECONDS, cores=CLIENT)) / 1000
 
     def megabytes(self) -> float:
         status = Path(f"/proc/{self.pid}/status").read_text()
@@ -68,6 +79,7 @@ def serving(*command: object) -> Iterator[Server]:
                 with suppress(OSError), DIRECT.open(f"http://{address}/readyz"):
                     break
                 time.sleep(0.001)
+            child.send_signal(signal.SIGSTOP)
             yield Server(address, child.pid, time.perf_counter() - started)
         finally:
             child.kill()

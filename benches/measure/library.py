@@ -56,7 +56,7 @@ def rows(bench: Bench) -> Rows:
         lines = (EXAMPLES / f"transit-{language}.jsonl").read_text().splitlines()
         training = bench.write(f"{language}.jsonl", lines[::3] + lines[1::3])
         work.append((f"{name}, 8 themes", [json.loads(line) for line in lines[2::3]], training))
-    # Time does not depend on whether the themes make sense.
+    # These themes mean nothing. Only MuMBo's time shows it: its words never win a round.
     shuffled = random.Random(1).sample(bench.calls(split="train"), 1000)
     for themes in (100, 1000):
         relabelled = [{**call, "theme": f"t{at % themes}"} for at, call in enumerate(shuffled)]
