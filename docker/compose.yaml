@@ -5,6 +5,7 @@ x-replica: &replica
     context: ..
     args:
       BUILD_IMAGE: ${BUILD_IMAGE:-rust:1.95-bookworm}
+      PROFILE: ${PROFILE:-release}
   environment:
     CALLTHEME_API_KEY: ${CALLTHEME_API_KEY:?set CALLTHEME_API_KEY}
     CALLTHEME_MODELS: /models

@@ -23,7 +23,8 @@
 //!
 //! Data moves one way, and each module imports only from those before it: `formats` reads bytes
 //! into a `call`, `views` turns its `text`, its times and what an `encoder` makes of it into
-//! `features`, `learners` score those, `model` joins views and learner, and `evaluate`, `http` and `cli` put a model to work.
+//! `features`, `learners` score those, `model` joins views and learner, and `evaluate`, `http` and
+//! `cli` put a model to work.
 
 mod call;
 mod cli;

@@ -1,7 +1,7 @@
 //! What does a pretrained sentence encoder make of some text?
 //!
-//! The `encoder-offline` feature, which `encoder` includes, brings the code that runs one. Without it an encoder can be named, and
-//! every attempt to open one says which feature to build.
+//! The `encoder-offline` feature, which `encoder` includes, brings the code that runs one. Without
+//! it an encoder can be named, and every attempt to open one says which feature to build.
 
 #[cfg(feature = "encoder-offline")]
 mod bert;

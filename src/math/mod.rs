@@ -9,7 +9,9 @@ mod saved;
 mod sparse;
 
 pub use cholesky::Cholesky;
-pub use dense::{LANES, Matrix, vectorised};
+#[cfg(feature = "encoder-offline")]
+pub use dense::LANES;
+pub use dense::{Matrix, vectorised};
 pub use index::Index;
 pub use random::{Random, stream};
 pub use rows::{argmax, dot, largest, softmax, squared_distance, sum};

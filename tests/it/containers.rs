@@ -1,5 +1,5 @@
 //! The real image, as three replicas behind HAProxy. `BUILD_IMAGE` and `PROXY_IMAGE` name the base
-//! images; `docker/stand-ins.sh` makes one that serves for both.
+//! images; `docker/stand-ins.sh` makes one that serves for both. `PROFILE=dev` builds sooner.
 
 use std::collections::BTreeMap;
 use std::process::Command;
