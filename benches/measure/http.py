@@ -58,13 +58,26 @@ class Server:
             raise RuntimeError(report)
         return float(re.findall(r"Requests/sec: *(\S+)", report)[0])
 
-    def p99(self, bodies: Path, rate: float) -> float:
-        with self.awake():
+    def p99(self, bodies: Path) -> float:
+        """At half of the rate that it has just managed, as a shared machine's speed drifts."""
+        rate = self.rate(bodies) / 2
+        with self.awake(), core_kept_awake():
             return float(probe("paced", self.address, bodies, rate, SECONDS, cores=CLIENT)) / 1000
 
     def megabytes(self) -> float:
         status = Path(f"/proc/{self.pid}/status").read_text()
         return int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) * 1024 / 1e6
+
+
+@contextmanager
+def core_kept_awake() -> Iterator[None]:
+    """A virtual core that went idle can take milliseconds to wake, which would hide the servers."""
+    spin = ("timeout", 5 * SECONDS, "chrt", "--idle", 0, "sh", "-c", "while :; do :; done")
+    with subprocess.Popen(pinned(CORES[:1], *spin)) as spinner:
+        try:
+            yield
+        finally:
+            spinner.terminate()
 
 
 @contextmanager
@@ -110,8 +123,7 @@ def rows(bench: Bench) -> Rows:
             *(partial(server.rate, bodies) for server in servers),
         )
         sizes = [server.megabytes() for server in servers]
-        halves = zip(servers, rates, strict=True)
-        waits = medians(*(partial(server.p99, bodies, rate / 2) for server, rate in halves))
+        waits = medians(*(partial(server.p99, bodies) for server in servers))
         batch = bench.write("batch", [json.dumps(calls, separators=(",", ":"))])
         [batches] = medians(partial(servers[0].rate, batch, "/v1/classify/batch", 2), rounds=3)
 

@@ -9,6 +9,8 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 
 const CONNECTIONS: usize = 16;
+/// Seconds of load that come before those that count.
+const WARM_UP: f64 = 0.5;
 
 pub fn load(address: &str, calls: &str, rate: f64, seconds: f64) -> Result<serde_json::Value> {
     let address: SocketAddr = address.parse()?;
@@ -30,7 +32,7 @@ pub fn load(address: &str, calls: &str, rate: f64, seconds: f64) -> Result<serde
 
     let (started, mut sent, mut buffer) = (Instant::now(), 0, vec![0; 1 << 16]);
     let now = || started.elapsed().as_secs_f64();
-    while now() < seconds {
+    while now() < WARM_UP + seconds {
         let due = sent as f64 / rate;
         if let Some(mut stream) = idle.pop_if(|_| due <= now()) {
             stream.write_all(requests[sent % requests.len()].as_bytes())?;
@@ -47,7 +49,7 @@ pub fn load(address: &str, calls: &str, rate: f64, seconds: f64) -> Result<serde
             // Every answer is one JSON object.
             if read.ends_with(b"}") {
                 let (stream, due) = busy.remove(at);
-                waits.push(now() - due);
+                waits.extend((due > WARM_UP).then(|| now() - due));
                 idle.push(stream);
             }
         }
