@@ -78,10 +78,7 @@ class Bench:
     def fasttext(self) -> Path:
         file = self.scratch / "fasttext.bin"
         if not file.exists():
-            labelled = [
-                f"__label__{call['theme'].replace(' ', '_')} {corpus.tokens(call)}"
-                for call in self.calls(split="train")
-            ]
+            labelled = [corpus.labelled(call) for call in self.calls(split="train")]
             files = (
                 "-input",
                 self.write("fasttext.txt", labelled),

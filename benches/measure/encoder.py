@@ -6,9 +6,9 @@ import sys
 from huggingface_hub import hf_hub_download
 
 from ..peers import corpus
+from ..peers.encoder import NAME
 from .bench import CALLTHEME, MINUTE, Bench, Rows, figure, medians, probe, run
 
-NAME = "sentence-transformers/all-MiniLM-L6-v2"
 FILES = "config modules 1_Pooling/config sentence_bert_config tokenizer"
 
 
@@ -33,7 +33,7 @@ def row(bench: Bench, name: str, folder: str) -> tuple[str, ...]:
     texts = bench.write("texts", lines)
     ours, peer, alone = medians(
         lambda: float(probe("classify", model, test)["plain"]) / 1000,
-        lambda: float(run(sys.executable, "-m", "benches.peers.encoder", folder, texts)),
+        lambda: float(run(sys.executable, "-m", "benches.peers.encoder", texts)),
         lambda: float(probe("encode", folder, texts)) / 1000,
         rounds=3,
     )

@@ -25,6 +25,16 @@ def tokens(call: Call) -> str:
     return " ".join(re.findall(r"[\w']+", text(call).lower()))
 
 
+def label(call: Call) -> str:
+    """Its theme, as fastText writes one."""
+    return f"__label__{call['theme'].replace(' ', '_')}"
+
+
+def labelled(call: Call) -> str:
+    """A line for fastText to train on."""
+    return f"{label(call)} {tokens(call)}"
+
+
 def error(predicted: list[str], calls: list[Call]) -> float:
     """The percentage of wrong answers."""
     wrong = sum(theme != call["theme"] for theme, call in zip(predicted, calls, strict=True))

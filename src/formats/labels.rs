@@ -59,19 +59,17 @@ fn is_certain(label: &str) -> bool {
 
 /// `Agent: text`, `**Agent:** text`, `[00:12] Client : text`, `Ann (0:12): text` or `[speaker 0] text`.
 fn candidate(line: &str) -> Option<Labelled<'_>> {
-    let (before, rest) = stamp(line.trim_start_matches(['*', '_', '-', '>', ' ', '\t']));
-    let rest = rest.trim_start_matches(['*', '_', '-', ' ', '\t']);
+    let (before, rest) = stamp(line.trim_start_matches(space_or("*_->")));
+    let rest = rest.trim_start_matches(space_or("*_-"));
     let (end, _) = rest.char_indices().take(LONGEST).find(|&(at, c)| {
         let opens_stamp = matches!(c, '(' | '[') && at > 0 && stamp(&rest[at..]).0.is_some();
         matches!(c, ':' | '：' | ']') || opens_stamp
     })?;
-    let label = rest[..end].trim_matches(|c: char| "*_[".contains(c) || c.is_whitespace());
+    let label = rest[..end].trim_matches(space_or("*_["));
     let is_bracketed = rest.starts_with('[') && rest[end..].starts_with(']');
     let (after, rest) = stamp(&rest[end + usize::from(is_bracketed)..]);
-    let text = match rest.trim_start_matches(['*', ' ']).strip_prefix([':', '：']) {
-        Some(text)
-            if is_certain(label) || text.is_empty() || text.starts_with([' ', '*', '\t']) =>
-        {
+    let text = match rest.trim_start_matches(space_or("*")).strip_prefix([':', '：']) {
+        Some(text) if is_certain(label) || text.is_empty() || text.starts_with(space_or("*")) => {
             text
         }
         None if is_bracketed && is_certain(label) => rest,
@@ -80,9 +78,15 @@ fn candidate(line: &str) -> Option<Labelled<'_>> {
     // Meeting tools name someone who dials in by their number.
     let has_name = label.contains(char::is_alphabetic)
         || label.bytes().filter(u8::is_ascii_digit).count() >= 7;
-    let is_label = has_name && label.split(' ').count() <= 5 && !label.contains(['?', '!', '"']);
+    let is_label =
+        has_name && label.split_whitespace().count() <= 5 && !label.contains(['?', '!', '"']);
     let text = text.strip_prefix("**").unwrap_or(text).trim();
     is_label.then_some(Labelled { label, start: before.or(after), text })
+}
+
+/// Any space counts: French and pasted text have no-break ones.
+pub fn space_or(marks: &str) -> impl Fn(char) -> bool {
+    move |c| c.is_whitespace() || marks.contains(c)
 }
 
 /// Splits off a leading `[00:12]`, `(0:12)`, `10:02 AM` or `[2026-05-01 10:02:03]`.
@@ -95,7 +99,7 @@ fn stamp(text: &str) -> (Option<f64>, &str) {
         .char_indices()
         .chain([(inside.len(), ' ')])
         .take(LONGEST)
-        .filter(|(_, c)| " \t])".contains(*c));
+        .filter(|&(_, c)| space_or("])")(c));
     let times = breaks.filter_map(|(end, _)| {
         Some((
             time::clock(&inside[..end])
@@ -111,7 +115,8 @@ fn stamp(text: &str) -> (Option<f64>, &str) {
 /// `Speaker 1  0:12` on a line of its own, above the speech.
 fn heading(line: &str) -> Option<Labelled<'_>> {
     let (label, start) = line.rsplit_once(char::is_whitespace).filter(|_| line.len() <= LONGEST)?;
-    let is_set_apart = !label.contains(':') && (is_certain(label) || label.ends_with(' '));
+    let is_set_apart =
+        !label.contains(':') && (is_certain(label) || label.ends_with(char::is_whitespace));
     Some(Labelled {
         label: label.trim(),
         start: Some(time::clock(start).filter(|_| is_set_apart)?),

@@ -42,7 +42,8 @@ pub fn turns(text: &str) -> Vec<Turn> {
 /// Whether a line before the first label is a heading or a field, rather than unlabelled speech.
 fn is_title(line: &str) -> bool {
     let words = line.split_whitespace();
-    let is_field = line.split_once(':').is_some_and(|(name, _)| name.split(' ').count() <= 3);
+    let is_field =
+        line.split_once(':').is_some_and(|(name, _)| name.split_whitespace().count() <= 3);
     let capitals = words.clone().filter(|word| !word.starts_with(char::is_lowercase)).count();
     let names_itself = ["transcri", "export"].iter().any(|word| line.to_lowercase().contains(word));
     let is_heading = 2 * capitals > words.clone().count() || names_itself;
@@ -54,7 +55,7 @@ fn is_title(line: &str) -> bool {
 /// Restores the line breaks that a spreadsheet cell or `curl -d` lost, before each `Customer:`.
 fn split_at_roles(line: &str) -> Vec<&str> {
     let starts = line.match_indices(':').filter_map(|(colon, _)| {
-        let before = line[..colon].trim_end_matches([' ', '*']);
+        let before = line[..colon].trim_end_matches(labels::space_or("*"));
         let letters = before.char_indices().rev().take(16).take_while(|(_, c)| c.is_alphabetic());
         letters
             .filter(|&(at, c)| c.is_uppercase() && Role::named_by(&before[at..]).is_some())

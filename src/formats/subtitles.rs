@@ -104,7 +104,7 @@ fn voices(cue: &str) -> Vec<(Option<String>, String)> {
     let mut voices = vec![(None, decoded(parts.next().unwrap_or_default()).into_owned())];
     for part in parts {
         let (tag, text) = part.split_once('>').filter(|(tag, _)| is_tag(tag)).unzip();
-        let voice = tag.and_then(|tag| tag.split_once([' ', '\t']));
+        let voice = tag.and_then(|tag| tag.split_once(char::is_whitespace));
         if let Some((_, name)) = voice.filter(|(kind, _)| *kind == "v" || kind.starts_with("v.")) {
             voices.push((Some(decoded(name.trim()).into_owned()), String::new()));
         }

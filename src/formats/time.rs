@@ -56,7 +56,7 @@ pub fn date(text: &str) -> Option<f64> {
 pub fn moment(text: &str) -> Option<f64> {
     date(text).or_else(|| {
         let (day, time) = text
-            .split_once(' ')
+            .split_once(char::is_whitespace)
             .filter(|(day, _)| day.starts_with(|c: char| c.is_ascii_digit()))?;
         let is_minutes =
             time.matches(':').count() == 1 && time.ends_with(|c: char| c.is_ascii_digit());
