@@ -22,7 +22,8 @@ pub struct Round<C> {
     pub alpha: f64,
 }
 
-/// Yields rounds until no view can improve on the vote so far.
+/// Yields rounds until no view has an edge left. A round in which none improves on the global vote
+/// is `None`: the views' own costs still moved, so the next one may.
 pub struct Booster<'a, L> {
     labels: &'a [u32],
     views: Vec<(L, Costs<'a>)>,
@@ -39,21 +40,23 @@ impl<'a, L: WeakLearner> Booster<'a, L> {
 
     /// A view learns from a call only when it is right, or when no view is: it leaves to the others
     /// the calls that they handle. (The paper's formula for `d` lost the "no"; its prose has it.)
-    fn cooperate(&mut self, votes: &[Votes]) {
+    /// Returns the views' best edge on their own costs.
+    fn cooperate(&mut self, votes: &[Votes]) -> f64 {
         let is_right = |votes: &Votes, call: usize| votes.theme(call) == Some(self.labels[call]);
         let solved: Vec<bool> = (0..self.labels.len())
             .map(|call| votes.iter().any(|votes| is_right(votes, call)))
             .collect();
-        self.views.par_iter_mut().zip(votes).for_each(|((_, costs), votes)| {
-            costs.update(votes, costs.appraise(votes).alpha, |call| {
-                is_right(votes, call) || !solved[call]
-            });
+        let edges = self.views.par_iter_mut().zip(votes).map(|((_, costs), votes)| {
+            let Appraisal { edge, alpha } = costs.appraise(votes);
+            costs.update(votes, alpha, |call| is_right(votes, call) || !solved[call]);
+            edge
         });
+        edges.reduce(|| 0.0, f64::max)
     }
 }
 
 impl<L: WeakLearner> Iterator for Booster<'_, L> {
-    type Item = Round<L::Classifier>;
+    type Item = Option<Round<L::Classifier>>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.flawless {
@@ -61,16 +64,18 @@ impl<L: WeakLearner> Iterator for Booster<'_, L> {
         }
         let learned = self.views.par_iter_mut().map(|(learner, costs)| learner.learn(costs));
         let (mut classifiers, votes): (Vec<_>, Vec<_>) = learned.unzip();
-        self.cooperate(&votes);
+        let own_edge = self.cooperate(&votes);
 
         let appraisals: Vec<Appraisal> =
             votes.par_iter().map(|votes| self.global.appraise(votes)).collect();
         let chosen = argmax(appraisals.iter().map(|appraisal| appraisal.edge));
-        let Appraisal { edge, alpha } =
-            *appraisals.get(chosen).filter(|best| best.edge > SMALLEST_EDGE)?;
+        let Appraisal { edge, alpha } = *appraisals.get(chosen)?;
+        if edge <= SMALLEST_EDGE {
+            return (own_edge > SMALLEST_EDGE).then_some(None);
+        }
         self.flawless = edge >= LARGEST_EDGE;
         self.global.update(&votes[chosen], alpha, |_| true);
-        Some(Round { classifier: classifiers.swap_remove(chosen), alpha })
+        Some(Some(Round { classifier: classifiers.swap_remove(chosen), alpha }))
     }
 }
 
@@ -135,7 +140,7 @@ mod tests {
                     expected.global_edges[view],
                 );
             }
-            let round = booster.next().unwrap();
+            let round = booster.next().flatten().unwrap();
             assert_eq!(round.classifier, expected.chosen_view);
             agree(round.alpha, expected.alpha);
         }
@@ -145,10 +150,22 @@ mod tests {
     fn an_edge_of_one_or_of_zero_ends_training() {
         let alphas = |answers: Vec<u32>| {
             let replay = Replay { view: 0, answers: vec![answers; 5].into_iter() };
-            Booster::new(vec![replay], &[0, 1], 2).map(|round| round.alpha).collect::<Vec<_>>()
+            Vec::from_iter(Booster::new(vec![replay], &[0, 1], 2).map(|round| round.unwrap().alpha))
         };
         assert_eq!(alphas(vec![0, 1]), [LARGEST_EDGE.atanh()]);
         assert!(alphas(vec![0, 0]).is_empty());
         assert!(alphas(vec![1, 0]).is_empty());
+    }
+
+    #[test]
+    fn a_round_without_a_global_edge_does_not_end_training() {
+        // Round 1 uses up both answers' global edge. The first view keeps an edge of its own, as
+        // it leaves the last call to the second.
+        let (labels, most, last) = (vec![0, 1, 0, 1], vec![0, 1, 0, 0], vec![1, 0, 1, 1]);
+        let views = [vec![most.clone(), most, labels.clone()], vec![last; 3]];
+        let replays = (0..).zip(views).map(|(view, all)| Replay { view, answers: all.into_iter() });
+        let rounds = Booster::new(replays.collect(), &labels, 2);
+        let chosen = Vec::from_iter(rounds.map(|round| Some(round?.classifier)));
+        assert_eq!(chosen, [Some(0), None, Some(0)]);
     }
 }

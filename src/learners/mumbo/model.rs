@@ -227,7 +227,7 @@ mod tests {
         let boost = |view| {
             Booster::new(vec![Stumps::new(view, &examples).unwrap()], &examples.labels, 3).take(20)
         };
-        let rounds = || View::ALL.into_iter().flat_map(boost);
+        let rounds = || View::ALL.into_iter().flat_map(boost).flatten();
         let mut compiler = Compiler::new(&examples);
         rounds().for_each(|round| compiler.add(round));
         let model = compiler.finish(MumboParams::default(), None, &[]);

@@ -82,11 +82,9 @@ impl MumboParams {
         };
         let mut compiler = Compiler::new(examples);
         for learners in ensembles {
-            for round in
-                Booster::new(learners, &examples.labels, examples.themes).take(self.rounds())
-            {
+            let rounds = Booster::new(learners, &examples.labels, examples.themes);
+            for round in rounds.take(self.rounds()).inspect(|_| progress.step()).flatten() {
                 compiler.add(round);
-                progress.step();
             }
         }
         compiler.finish(
