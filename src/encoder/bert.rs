@@ -51,7 +51,7 @@ impl Bert {
         let (heads, epsilon) =
             (pretrained.sizes.num_attention_heads, pretrained.sizes.layer_norm_eps);
         if ![width, wide, heads, pretrained.window].iter().all(|size| (1..1 << 16).contains(size))
-            || !(width.is_multiple_of(LANES) && width.is_multiple_of(heads))
+            || ![LANES, heads].iter().all(|&part| width.is_multiple_of(part))
             || !(pretrained.window > MARKERS && epsilon > 0.0)
         {
             return Err(unsupported("a model of these sizes"));
