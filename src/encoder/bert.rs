@@ -50,10 +50,12 @@ impl Bert {
         let Sizes { hidden_size: width, intermediate_size: wide, .. } = pretrained.sizes;
         let (heads, epsilon) =
             (pretrained.sizes.num_attention_heads, pretrained.sizes.layer_norm_eps);
-        if ![width, wide, heads, pretrained.window].iter().all(|size| (1..1 << 16).contains(size))
-            || ![LANES, heads].iter().all(|&part| width.is_multiple_of(part))
-            || !(pretrained.window > MARKERS && epsilon > 0.0)
-        {
+        let sizes = [width, wide, heads, pretrained.window];
+        let is_runnable = sizes.iter().all(|size| (1..1 << 16).contains(size))
+            && [LANES, heads].iter().all(|&part| width.is_multiple_of(part))
+            && pretrained.window > MARKERS
+            && epsilon > 0.0;
+        if !is_runnable {
             return Err(unsupported("a model of these sizes"));
         }
         let gemm = GemmExecutor::<f32>::new();
