@@ -23,11 +23,8 @@ def main(train: Path, *tests: Path) -> None:
     for test in map(corpus.read, tests):
         lines = [corpus.tokens(call) + "\n" for call in test]
         answers = ([m.f.predict(line, 1, 0.0, "strict")[0][1] for line in lines] for m in models)
-        right = max(
-            sum(label == corpus.label(call) for label, call in zip(labels, test, strict=True))
-            for labels in answers
-        )
-        print(f"error {100 - 100 * right / len(test):.1f}%")
+        expected = [{"theme": corpus.label(call)} for call in test]
+        print(f"error {min(corpus.error(labels, expected) for labels in answers):.1f}%")
 
 
 if __name__ == "__main__":
